@@ -1,0 +1,1 @@
+//! Reads BPMN files into checked, compiled processes.
