@@ -1,0 +1,97 @@
+//! The wire types of `/api/v1`, shared by server and client, and the source of the OpenAPI document.
+//!
+//! Requests refuse unknown fields. Every route takes `?namespace=NAME`, and every command takes an
+//! `Idempotency-Key` header.
+
+mod admin;
+mod atomic;
+mod faults;
+mod jobs;
+mod processes;
+mod queues;
+mod scalars;
+mod token_file;
+
+pub use admin::*;
+pub use atomic::*;
+pub use faults::*;
+pub use jobs::*;
+pub use processes::*;
+pub use queues::*;
+pub use scalars::*;
+pub use token_file::token_file;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// The most bytes in a request body.
+pub const MAX_REQUEST_BYTES: usize = 32 << 20;
+
+/// One page of a list.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// Pass it as `cursor` to get the next page; null on the last one.
+    pub next: Option<String>,
+}
+
+/// An error, as `application/problem+json`.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Problem {
+    pub title: String,
+    pub status: u16,
+    /// Stable, such as `LEASE_LOST`.
+    pub code: String,
+    /// The cause, and what to do about it.
+    pub detail: String,
+    /// Nothing was changed, and the same request may succeed later.
+    pub retryable: bool,
+    /// For files: every problem with its place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<FileProblem>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct FileProblem {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+}
+
+impl std::fmt::Display for FileProblem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self {
+            file,
+            line,
+            column,
+            message,
+        } = self;
+        write!(f, "{file}:{line}:{column}: {message}")
+    }
+}
+
+/// The ids of what was created, in the order of the request.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Ids {
+    pub ids: Vec<Id>,
+    /// Positions whose dedupe key was in use. Their id is that of the earlier job.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub duplicates: Vec<usize>,
+}
+
+/// Why an operator ends work.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reason {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// Who ended work, and why.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct EndedBy {
+    /// The name of the token, or of the rule.
+    pub by: String,
+    pub reason: Option<String>,
+}

@@ -1,0 +1,263 @@
+//! Processes, instances and messages.
+
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{Duration, EndedBy, Id, Time, Variables};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ApplyOptions {
+    /// Say what would change, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Applied {
+    pub items: Vec<AppliedItem>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct AppliedItem {
+    /// `process` or `queue`.
+    pub kind: String,
+    pub name: String,
+    pub change: Change,
+    /// Of a process.
+    pub version: Option<u32>,
+    /// Such as `attempts: 5 -> 10`.
+    pub differences: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Created,
+    Updated,
+    Unchanged,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Process {
+    /// The id in the model.
+    pub id: String,
+    /// The name in the newest version.
+    pub name: Option<String>,
+    /// The newest version.
+    pub version: u32,
+    /// Over all versions.
+    pub counts: InstanceCounts,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct InstanceCounts {
+    pub active: u64,
+    pub faulted: u64,
+    pub completed: u64,
+    pub cancelled: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct ProcessVersion {
+    pub version: u32,
+    /// Its `processDefinitionKey` under `/v2`.
+    pub key: Id,
+    pub file: String,
+    pub deployed: Time,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct VersionChoice {
+    /// The default is the newest.
+    pub version: Option<u32>,
+}
+
+/// All of these instances are started, or none.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Starts {
+    pub instances: Vec<NewInstance>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewInstance {
+    pub process: String,
+    /// The default is the newest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    #[serde(default, skip_serializing_if = "Variables::is_empty")]
+    pub variables: Variables,
+    /// Your name for this instance, such as an order number. It need not be unique.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub business_key: Option<String>,
+}
+
+/// Starts one instance of the process in the path.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    #[serde(default, skip_serializing_if = "Variables::is_empty")]
+    pub variables: Variables,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub business_key: Option<String>,
+    /// Wait this long for the instance to end. It goes on if the wait runs out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait: Option<Duration>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Started {
+    pub id: Id,
+    pub process: String,
+    pub version: u32,
+    /// With `wait`: the state when the instance ended or the wait ran out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<InstanceState>,
+    /// With `wait`, once the instance has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<Variables>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum InstanceState {
+    Active,
+    /// Not ended, and at least one step has an open fault.
+    Faulted,
+    Completed,
+    Cancelled,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Instance {
+    pub id: Id,
+    pub process: String,
+    pub version: u32,
+    pub business_key: Option<String>,
+    pub state: InstanceState,
+    pub started: Time,
+    pub ended: Option<Time>,
+    pub cancelled: Option<EndedBy>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct InstanceDetail {
+    #[serde(flatten)]
+    pub instance: Instance,
+    /// The variables of the instance's own scope.
+    pub variables: Variables,
+    /// The active steps; at most 1,000.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Step {
+    pub id: Id,
+    pub element: String,
+    pub started: Time,
+    pub job: Option<Id>,
+    pub fault: Option<Id>,
+    /// The timers and messages that would move this step.
+    pub waits: Vec<Wait>,
+    /// The step's local variables.
+    pub variables: Variables,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Wait {
+    /// The catch or boundary event.
+    pub element: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct TraceEntry {
+    pub at: Time,
+    pub step: Id,
+    pub element: String,
+    pub event: TraceEvent,
+    /// The job of a `started` task, the fault of `faulted` and `retried`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub related: Option<Id>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TraceEvent {
+    /// The step began to wait. A step that does not wait is only `completed`.
+    Started,
+    Completed,
+    Interrupted,
+    Faulted,
+    Retried,
+}
+
+/// Newest first.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct InstanceFilter {
+    pub process: Option<String>,
+    #[param(inline)]
+    pub state: Option<InstanceState>,
+    pub business_key: Option<String>,
+    /// The default is 100, and the most 1,000.
+    pub limit: Option<u32>,
+    pub cursor: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetVariables {
+    pub variables: Variables,
+}
+
+/// All of these messages are published, or none.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Messages {
+    pub messages: Vec<NewMessage>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewMessage {
+    pub name: String,
+    /// The correlation key. Empty for a message that only starts instances.
+    #[serde(default)]
+    pub key: String,
+    #[serde(default, skip_serializing_if = "Variables::is_empty")]
+    pub variables: Variables,
+    /// How long the message is kept for a wait that opens later. The default is 1h; `0s` is now or never.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ttl: Option<Duration>,
+    /// While a message with this name, key and id is kept, no second one is published.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Published {
+    pub results: Vec<PublishedMessage>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct PublishedMessage {
+    pub id: Id,
+    /// The instances that it reached or started at once.
+    pub instances: Vec<Id>,
+    /// Its `id` was in use, so nothing was published.
+    pub duplicate: bool,
+}
