@@ -1,0 +1,260 @@
+//! One call over HTTP: addressing, resending and reading the answer.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{Method, RequestBuilder, StatusCode};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio::time::Instant;
+use url::Url;
+use weirgate_api::{MAX_REQUEST_BYTES, Problem};
+
+use crate::{Error, Settings};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Waits that double, with jitter, up to about a second.
+pub(crate) struct Backoff(Duration);
+
+impl Backoff {
+    pub fn new() -> Self {
+        Self(Duration::from_millis(25))
+    }
+
+    pub async fn wait(&mut self) {
+        tokio::time::sleep(self.0.mul_f32(0.5 + fastrand::f32())).await;
+        self.0 = (self.0 * 2).min(Duration::from_secs(1));
+    }
+}
+
+pub(crate) struct Transport {
+    http: reqwest::Client,
+    base: Url,
+    settings: Settings,
+}
+
+impl Transport {
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        let base = settings.base()?;
+        let mut headers = HeaderMap::new();
+        if let Some(token) = &settings.token {
+            let mut value = HeaderValue::try_from(format!("Bearer {token}"))
+                .map_err(|_| Error::Invalid("the token holds a control character".into()))?;
+            value.set_sensitive(true);
+            headers.insert(AUTHORIZATION, value);
+        }
+        let mut http = reqwest::Client::builder()
+            .default_headers(headers)
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT);
+        if settings.loopback_port().is_some() {
+            http = http.no_proxy();
+        }
+        let http = http.build().map_err(invalid)?;
+        Ok(Self {
+            http,
+            base,
+            settings,
+        })
+    }
+
+    /// A call to `/api/v1/` followed by these path segments.
+    pub fn call(&self, method: Method, path: &[&str]) -> Result<Call<'_>, Error> {
+        let mut full = format!("{}/api/v1", self.base.path().trim_end_matches('/'));
+        for segment in path {
+            if matches!(*segment, "" | "." | "..") {
+                return Err(Error::Invalid(format!(
+                    "\"{segment}\" cannot be a name, because a URL cannot hold it"
+                )));
+            }
+            full.push('/');
+            full.extend(utf8_percent_encode(segment, RESERVED));
+        }
+        let mut url = self.base.clone();
+        url.set_path(&full);
+        if let Some(namespace) = &self.settings.namespace {
+            url.query_pairs_mut().append_pair("namespace", namespace);
+        }
+        Ok(Call {
+            transport: self,
+            changes: method != Method::GET,
+            request: self.http.request(method, url),
+            files: &[],
+            timeout: self.settings.timeout,
+            retry_for: self.settings.retry_for,
+        })
+    }
+
+    pub fn get(&self, path: &[&str]) -> Result<Call<'_>, Error> {
+        self.call(Method::GET, path)
+    }
+
+    pub fn post(&self, path: &[&str], body: &impl Serialize) -> Result<Call<'_>, Error> {
+        self.call(Method::POST, path)?.body(body)
+    }
+
+    /// The address for messages; it leaves out any password in the URL.
+    fn server(&self) -> String {
+        self.base.origin().ascii_serialization()
+    }
+
+    pub fn unexpected(&self, cause: impl ToString) -> Error {
+        Error::Unexpected {
+            server: self.server(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+pub(crate) struct Call<'a> {
+    transport: &'a Transport,
+    request: RequestBuilder,
+    files: &'a [(String, Bytes)],
+    changes: bool,
+    timeout: Duration,
+    retry_for: Duration,
+}
+
+impl<'a> Call<'a> {
+    pub fn query(mut self, query: &impl Serialize) -> Self {
+        self.request = self.request.query(query);
+        self
+    }
+
+    pub fn body(mut self, body: &impl Serialize) -> Result<Self, Error> {
+        let body = serde_json::to_vec(body).map_err(invalid)?;
+        check_size(body.len())?;
+        self.request = self
+            .request
+            .header(CONTENT_TYPE, "application/json")
+            .body(body);
+        Ok(self)
+    }
+
+    pub fn files(mut self, files: &'a [(String, Bytes)]) -> Result<Self, Error> {
+        check_size(files.iter().map(|(_, content)| content.len()).sum())?;
+        self.files = files;
+        Ok(self)
+    }
+
+    /// Makes a command take effect once, however often it is resent.
+    pub fn keyed(mut self) -> Self {
+        let key = uuid::Uuid::now_v7().to_string();
+        self.request = self.request.header("Idempotency-Key", key);
+        self
+    }
+
+    /// Allows for the time that the server was asked to wait.
+    pub fn waiting(mut self, wait: Option<weirgate_api::Duration>) -> Self {
+        let wait = wait.map_or(Duration::ZERO, |wait| wait.0);
+        self.timeout = self.timeout.saturating_add(wait);
+        self
+    }
+
+    /// For a caller that has its own way of trying again.
+    pub fn without_retries(mut self) -> Self {
+        self.retry_for = Duration::ZERO;
+        self
+    }
+
+    pub async fn json<T: DeserializeOwned>(self) -> Result<T, Error> {
+        let transport = self.transport;
+        serde_json::from_slice(&self.bytes().await?).map_err(|error| transport.unexpected(error))
+    }
+
+    pub async fn done(self) -> Result<(), Error> {
+        self.bytes().await.map(drop)
+    }
+
+    pub async fn bytes(self) -> Result<Bytes, Error> {
+        let mut backoff = Backoff::new();
+        let mut first_failure = None;
+        let mut doubt = None;
+        loop {
+            let error = match self.attempt().await {
+                Err(error) if error.is_transient() => error,
+                settled => return settled,
+            };
+            if matches!(error, Error::Unconfirmed { .. }) {
+                doubt = Some(error.clone());
+            }
+            if first_failure.get_or_insert_with(Instant::now).elapsed() >= self.retry_for {
+                // A later "nothing was changed" does not speak for an earlier attempt.
+                return Err(doubt.unwrap_or(error));
+            }
+            backoff.wait().await;
+        }
+    }
+
+    async fn attempt(&self) -> Result<Bytes, Error> {
+        let request = self.request.try_clone().ok_or_else(|| {
+            Error::Invalid("the request cannot be written as a URL and headers".into())
+        })?;
+        let mut request = request.timeout(self.timeout);
+        if !self.files.is_empty() {
+            request = request.multipart(form(self.files));
+        }
+        let broken =
+            |error: reqwest::Error| self.no_answer(root_cause(&error), !error.is_connect());
+        let response = request.send().await.map_err(broken)?;
+        let status = response.status();
+        let body = response.bytes().await.map_err(broken)?;
+        if status.is_success() {
+            return Ok(body);
+        }
+        let from_gateway =
+            (StatusCode::BAD_GATEWAY..=StatusCode::GATEWAY_TIMEOUT).contains(&status);
+        Err(match serde_json::from_slice::<Problem>(&body) {
+            Ok(problem) if problem.code == "OUTCOME_UNKNOWN" => {
+                self.no_answer(problem.detail, true)
+            }
+            Ok(problem) => Error::Refused(Box::new(problem)),
+            Err(_) if from_gateway => self.no_answer(format!("status {status}"), true),
+            Err(_) => self.transport.unexpected(format!("status {status}")),
+        })
+    }
+
+    fn no_answer(&self, cause: String, was_sent: bool) -> Error {
+        let server = self.transport.server();
+        if was_sent && self.changes {
+            Error::Unconfirmed { server, cause }
+        } else {
+            Error::Unreachable { server, cause }
+        }
+    }
+}
+
+fn form(files: &[(String, Bytes)]) -> reqwest::multipart::Form {
+    use reqwest::multipart::{Form, Part};
+    files.iter().fold(Form::new(), |form, (name, content)| {
+        form.part(
+            "file",
+            Part::stream(content.clone()).file_name(name.clone()),
+        )
+    })
+}
+
+/// A server cuts off an upload that is too large, which would look like a broken connection.
+fn check_size(bytes: usize) -> Result<(), Error> {
+    if bytes > MAX_REQUEST_BYTES {
+        return Err(Error::Invalid(format!(
+            "the request has {bytes} bytes, and the limit is {MAX_REQUEST_BYTES}; send it in parts"
+        )));
+    }
+    Ok(())
+}
+
+fn root_cause(mut error: &dyn std::error::Error) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
+}
+
+pub(crate) fn invalid(error: impl ToString) -> Error {
+    Error::Invalid(error.to_string())
+}
