@@ -1,0 +1,156 @@
+use anyhow::Result;
+use weirgate_api::{Fault, FaultFilter, FaultState, Id, Paging, Retry};
+use weirgate_client::Client;
+
+use crate::action::{Action, Targets, Why};
+use crate::input::Vars;
+use crate::listing::{Listing, one_of};
+use crate::output::Output;
+use crate::text::{Row, Text, cells, fields, word};
+
+/// Look at, retry and abort work that failed
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  weirgate faults list")]
+pub enum Faults {
+    /// List faults, newest first
+    #[command(
+        after_help = "Example:\n  weirgate faults list --process order --code GATEWAY_TIMEOUT"
+    )]
+    List {
+        #[command(flatten)]
+        filter: Filter,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Show a fault with its failed attempts
+    #[command(after_help = "Example:\n  weirgate faults show 42")]
+    Show { id: Id },
+    /// Run the failed work again, after setting any --vars on its step
+    #[command(after_help = "Example:\n  weirgate faults retry 42 --vars '{\"total\": 17}'")]
+    Retry {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        vars: Vars,
+    },
+    /// Give the failed work up; a step of a process has its instance cancelled
+    #[command(after_help = "Example:\n  weirgate faults abort 42 --reason 'test order' --dry-run")]
+    Abort {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        why: Why,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Filter {
+    /// Only those in this state
+    #[arg(long, default_value = "open", value_parser = one_of::<FaultState>(&["open", "retried", "aborted"]))]
+    state: FaultState,
+    /// Only those of this queue
+    #[arg(long)]
+    queue: Option<String>,
+    /// Only those of this process
+    #[arg(long)]
+    process: Option<String>,
+    /// Only those of this instance
+    #[arg(long, value_name = "ID")]
+    instance: Option<Id>,
+    /// Only those with this error code
+    #[arg(long)]
+    code: Option<String>,
+}
+
+impl Faults {
+    pub async fn run(self, client: &Client, output: Output) -> Result<()> {
+        let fetch = async |id| client.fault(id).await;
+        match self {
+            Self::List { filter, listing } => {
+                let page = async |paging| client.faults(&filter.page(paging)).await;
+                listing
+                    .show(output, &format!("{} faults", word(&filter.state)), page)
+                    .await
+            }
+            Self::Show { id } => {
+                let fault = fetch(id).await?;
+                output.show(&fault, || describe(&fault))
+            }
+            Self::Retry { targets, vars } => {
+                let retry = Retry {
+                    variables: vars.get(),
+                };
+                let act = async |id| client.retry_fault(id, &retry).await;
+                Action::retry("fault")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+            Self::Abort { targets, why } => {
+                let reason = why.get();
+                let act = async |id| client.abort_fault(id, &reason).await;
+                Action::abort("fault")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+        }
+    }
+}
+
+impl Filter {
+    fn page(&self, Paging { limit, cursor }: Paging) -> FaultFilter {
+        FaultFilter {
+            state: Some(self.state),
+            queue: self.queue.clone(),
+            process: self.process.clone(),
+            instance: self.instance,
+            code: self.code.clone(),
+            limit,
+            cursor,
+        }
+    }
+}
+
+fn describe(fault: &Fault) -> Text {
+    let id = fault.id;
+    let fields = fields![
+        "Fault" => id,
+        "State" => word(&fault.state),
+        "Type" => word(&fault.r#type),
+        "Code" => fault.code,
+        "Message" => fault.message,
+        "Raised" => fault.raised,
+        "Job" => fault.job,
+        "Queue" => fault.queue,
+        "Instance" => fault.instance,
+        "Process" => fault.process,
+        "Version" => fault.version,
+        "Element" => fault.element,
+        "Closed" => fault.closed,
+        "Closed by" => fault.closed_by,
+    ];
+    let text = Text::new().fields(fields).attempts(&fault.attempts);
+    match fault.state {
+        FaultState::Open => text.line("").line(format!(
+            "Once the cause is fixed: `weirgate faults retry {id}`. To give up: `weirgate faults abort {id}`."
+        )),
+        FaultState::Retried | FaultState::Aborted => text,
+    }
+}
+
+impl Row for Fault {
+    const HEADER: &[&str] = &["FAULT", "RAISED", "WHERE", "INSTANCE", "CODE", "MESSAGE"];
+
+    fn cells(&self) -> Vec<String> {
+        let step = self.process.as_ref().zip(self.element.as_ref());
+        let step = step.map(|(process, element)| format!("{process}/{element}"));
+        let place = step.as_ref().or(self.queue.as_ref());
+        cells![
+            self.id,
+            self.raised,
+            place,
+            self.instance,
+            self.code,
+            self.message.lines().next()
+        ]
+    }
+}

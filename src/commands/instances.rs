@@ -1,0 +1,205 @@
+use anyhow::Result;
+use serde_json::json;
+use weirgate_api::{
+    Id, Instance, InstanceDetail, InstanceFilter, InstanceState, Paging, SetVariables, Step,
+    TraceEntry, Wait,
+};
+use weirgate_client::Client;
+
+use crate::action::{Action, Targets, Why};
+use crate::input::Vars;
+use crate::listing::{Listing, one_of};
+use crate::output::Output;
+use crate::text::{Cell, Row, Text, cells, count, fields, word};
+
+/// Look at, change and cancel instances of processes
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  weirgate instances list --process order")]
+pub enum Instances {
+    /// List instances, newest first
+    #[command(after_help = "Example:\n  weirgate instances list --business-key A-17")]
+    List {
+        /// Only those of this process
+        #[arg(long)]
+        process: Option<String>,
+        /// Only those in this state
+        #[arg(long, value_parser = one_of::<InstanceState>(&["active", "faulted", "completed", "cancelled"]))]
+        state: Option<InstanceState>,
+        /// Only those with this business key
+        #[arg(long, value_name = "KEY")]
+        business_key: Option<String>,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Show an instance's variables, and what its steps wait for
+    #[command(after_help = "Example:\n  weirgate instances show 42")]
+    Show { id: Id },
+    /// Show what has happened in an instance, oldest first
+    #[command(after_help = "Example:\n  weirgate instances trace 42 --all")]
+    Trace {
+        id: Id,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Set variables of an instance; the others stay as they are
+    #[command(after_help = "Example:\n  weirgate instances set 42 --vars '{\"total\": 17}'")]
+    #[command(mut_arg("vars", |vars| vars.required(true)))]
+    Set {
+        id: Id,
+        #[command(flatten)]
+        vars: Vars,
+    },
+    /// End instances for good
+    #[command(
+        after_help = "Example:\n  weirgate instances cancel 42 --reason 'order withdrawn' --yes"
+    )]
+    Cancel {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        why: Why,
+    },
+}
+
+impl Instances {
+    pub async fn run(self, client: &Client, output: Output) -> Result<()> {
+        match self {
+            Self::List {
+                process,
+                state,
+                business_key,
+                listing,
+            } => {
+                let filter = InstanceFilter {
+                    process,
+                    state,
+                    business_key,
+                    ..InstanceFilter::default()
+                };
+                let page = async |Paging { limit, cursor }| {
+                    client
+                        .instances(&InstanceFilter {
+                            limit,
+                            cursor,
+                            ..filter.clone()
+                        })
+                        .await
+                };
+                listing.show(output, "instances", page).await
+            }
+            Self::Show { id } => {
+                let detail = client.instance(id).await?;
+                output.show(&detail, || describe(&detail))
+            }
+            Self::Trace { id, listing } => {
+                listing
+                    .show(output, "entries", async |paging| {
+                        client.trace(id, &paging).await
+                    })
+                    .await
+            }
+            Self::Set { id, vars } => {
+                let set = SetVariables {
+                    variables: vars.get(),
+                };
+                client.set_variables(id, &set).await?;
+                let names: Vec<_> = set.variables.0.keys().collect();
+                output.show(&json!({"id": id, "set": names}), || {
+                    Text::of(format!(
+                        "Set {} of instance {id}.",
+                        count(names.len(), "variable")
+                    ))
+                })
+            }
+            Self::Cancel { targets, why } => {
+                let reason = why.get();
+                let fetch = async |id| Ok(client.instance(id).await?.instance);
+                let act = async |id| client.cancel_instance(id, &reason).await;
+                let loss = "This cannot be undone. Jobs that have not finished are aborted.";
+                let action = Action::destroy("cancel", "Cancelled", "instance", loss);
+                action.on_ids(targets, output, fetch, act).await
+            }
+        }
+    }
+}
+
+fn describe(
+    InstanceDetail {
+        instance,
+        variables,
+        steps,
+    }: &InstanceDetail,
+) -> Text {
+    let fields = fields![
+        "Instance" => instance.id,
+        "Process" => format!("{}, version {}", instance.process, instance.version),
+        "Business key" => instance.business_key,
+        "State" => word(&instance.state),
+        "Started" => instance.started,
+        "Ended" => instance.ended,
+        "Cancelled by" => instance.cancelled,
+        "Variables" => variables,
+    ];
+    Text::new().fields(fields).section("Active steps", steps)
+}
+
+impl Row for Instance {
+    const HEADER: &[&str] = &[
+        "INSTANCE",
+        "PROCESS",
+        "VERSION",
+        "BUSINESS KEY",
+        "STATE",
+        "STARTED",
+        "ENDED",
+    ];
+
+    fn cells(&self) -> Vec<String> {
+        cells![
+            self.id,
+            self.process,
+            self.version,
+            self.business_key,
+            word(&self.state),
+            self.started,
+            self.ended
+        ]
+    }
+}
+
+impl Row for Step {
+    const HEADER: &[&str] = &["ELEMENT", "SINCE", "JOB", "FAULT", "WAITS FOR", "VARIABLES"];
+
+    fn cells(&self) -> Vec<String> {
+        cells![
+            self.element,
+            self.started,
+            self.job,
+            self.fault,
+            self.waits,
+            self.variables
+        ]
+    }
+}
+
+impl Cell for Wait {
+    fn cell(&self) -> String {
+        match &self.message {
+            Some(message) => format!("message {message} with key {}", self.key.cell()),
+            None => format!("timer at {}", self.due.cell()),
+        }
+    }
+}
+
+impl Row for TraceEntry {
+    const HEADER: &[&str] = &["AT", "ELEMENT", "EVENT", "JOB OR FAULT"];
+
+    fn cells(&self) -> Vec<String> {
+        cells![
+            format!("{:.3}", self.at.0),
+            self.element,
+            word(&self.event),
+            self.related
+        ]
+    }
+}

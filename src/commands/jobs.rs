@@ -1,0 +1,133 @@
+use anyhow::Result;
+use weirgate_api::{Id, Job, JobFilter, JobState, Paging, Retry};
+use weirgate_client::Client;
+
+use crate::action::{Action, Targets, Why};
+use crate::input::Vars;
+use crate::listing::{Listing, one_of};
+use crate::output::Output;
+use crate::text::{Row, Text, cells, fields, word};
+
+/// Look at, retry and abort jobs
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  weirgate jobs list --queue mail")]
+pub enum Jobs {
+    /// List jobs, newest first
+    #[command(after_help = "Example:\n  weirgate jobs list --queue mail --state faulted")]
+    List {
+        /// Only those of this queue
+        #[arg(long)]
+        queue: Option<String>,
+        /// Only those in this state
+        #[arg(long, value_parser = one_of::<JobState>(&["waiting", "leased", "faulted", "completed", "aborted"]))]
+        state: Option<JobState>,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Show a job with its payload and failed attempts
+    #[command(after_help = "Example:\n  weirgate jobs show 42")]
+    Show { id: Id },
+    /// Give faulted jobs new attempts
+    #[command(after_help = "Example:\n  weirgate jobs retry 42")]
+    Retry {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        vars: Vars,
+    },
+    /// End jobs for good; a task of a process has its instance cancelled
+    #[command(after_help = "Example:\n  weirgate jobs abort 42 43 --reason 'sent by post' --yes")]
+    Abort {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        why: Why,
+    },
+}
+
+impl Jobs {
+    pub async fn run(self, client: &Client, output: Output) -> Result<()> {
+        let fetch = async |id| client.job(id).await;
+        match self {
+            Self::List {
+                queue,
+                state,
+                listing,
+            } => {
+                let page = async |Paging { limit, cursor }| {
+                    client
+                        .jobs(&JobFilter {
+                            queue: queue.clone(),
+                            state,
+                            limit,
+                            cursor,
+                        })
+                        .await
+                };
+                listing.show(output, "jobs", page).await
+            }
+            Self::Show { id } => {
+                let job = fetch(id).await?;
+                output.show(&job, || describe(&job))
+            }
+            Self::Retry { targets, vars } => {
+                let retry = Retry {
+                    variables: vars.get(),
+                };
+                let act = async |id| client.retry_job(id, &retry).await;
+                Action::retry("job")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+            Self::Abort { targets, why } => {
+                let reason = why.get();
+                let act = async |id| client.abort_job(id, &reason).await;
+                Action::abort("job")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+        }
+    }
+}
+
+fn describe(job: &Job) -> Text {
+    let task = job.task.as_ref();
+    let fields = fields![
+        "Job" => job.id,
+        "Queue" => job.queue,
+        "State" => word(&job.state),
+        "Instance" => task.map(|task| format!("{} of {}, at {}", task.instance, task.process, task.element)),
+        "Key" => job.key,
+        "Dedupe" => job.dedupe,
+        "Priority" => job.priority,
+        "Attempts" => format!("{} made, {} left", job.attempt, job.attempts_left),
+        "Created" => job.created,
+        "Due" => job.due,
+        "Ended" => job.ended,
+        "Worker" => job.worker,
+        "Fault" => job.fault,
+        "Aborted by" => job.aborted,
+        "Payload" => job.payload,
+        "Output" => job.output,
+    ];
+    Text::new().fields(fields).attempts(&job.errors)
+}
+
+impl Row for Job {
+    const HEADER: &[&str] = &[
+        "JOB", "QUEUE", "STATE", "ATTEMPT", "CREATED", "INSTANCE", "PAYLOAD",
+    ];
+
+    fn cells(&self) -> Vec<String> {
+        let instance = self.task.as_ref().map(|task| task.instance);
+        cells![
+            self.id,
+            self.queue,
+            word(&self.state),
+            self.attempt,
+            self.created,
+            instance,
+            self.payload
+        ]
+    }
+}

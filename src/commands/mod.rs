@@ -1,0 +1,65 @@
+//! One file for each command or group of commands.
+
+mod apply;
+mod bench;
+mod enqueue;
+mod faults;
+mod instances;
+mod jobs;
+mod message;
+mod namespaces;
+mod processes;
+mod queues;
+mod start;
+mod tokens;
+mod work;
+
+use anyhow::Result;
+
+use crate::connection::Connection;
+use crate::output::Output;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Apply(apply::Apply),
+    Start(start::Start),
+    Message(message::Message),
+    Enqueue(enqueue::Enqueue),
+    Work(work::Work),
+    #[command(subcommand)]
+    Queues(queues::Queues),
+    #[command(subcommand)]
+    Jobs(jobs::Jobs),
+    #[command(subcommand)]
+    Processes(processes::Processes),
+    #[command(subcommand)]
+    Instances(instances::Instances),
+    #[command(subcommand)]
+    Faults(faults::Faults),
+    #[command(subcommand)]
+    Namespaces(namespaces::Namespaces),
+    #[command(subcommand)]
+    Tokens(tokens::Tokens),
+    Bench(bench::Bench),
+}
+
+impl Command {
+    pub async fn run(self, connection: &Connection, output: Output) -> Result<()> {
+        let client = || connection.client();
+        match self {
+            Self::Apply(command) => command.run(&client()?, output).await,
+            Self::Start(command) => command.run(&client()?, output).await,
+            Self::Message(command) => command.run(&client()?, output).await,
+            Self::Enqueue(command) => command.run(&client()?, output).await,
+            Self::Work(command) => command.run(connection, output).await,
+            Self::Queues(command) => command.run(&client()?, output).await,
+            Self::Jobs(command) => command.run(&client()?, output).await,
+            Self::Processes(command) => command.run(&client()?, output).await,
+            Self::Instances(command) => command.run(&client()?, output).await,
+            Self::Faults(command) => command.run(&client()?, output).await,
+            Self::Namespaces(command) => command.run(&client()?, output).await,
+            Self::Tokens(command) => command.run(&client()?, output).await,
+            Self::Bench(command) => command.run(connection, output).await,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Which server a command talks to, and as whom.
+
+use std::fs;
+
+use anyhow::Result;
+use weirgate_api::Duration;
+use weirgate_client::{Client, Settings};
+
+use crate::failure::Usage;
+
+/// Someone is waiting at the prompt.
+const RETRY_FOR: Duration = Duration::from_millis(2_000);
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "For commands that reach a server")]
+pub struct Connection {
+    /// The server
+    #[arg(long, global = true, env = "WEIRGATE_URL", default_value = Settings::DEFAULT_URL, hide_env_values = true)]
+    pub url: String,
+    /// The token [default: the admin token of your own server on this machine]
+    #[arg(long, global = true, env = "WEIRGATE_TOKEN", hide_env_values = true)]
+    pub token: Option<String>,
+    /// The namespace [default: default]
+    #[arg(long, global = true, env = "WEIRGATE_NAMESPACE", value_name = "NAME")]
+    pub namespace: Option<String>,
+    /// How long to resend while the server is down or overloaded [default: 2s; for work, 30s]
+    #[arg(long, global = true, value_name = "DURATION")]
+    pub retry_for: Option<Duration>,
+}
+
+impl Connection {
+    pub fn client(&self) -> Result<Client> {
+        let mut settings = Settings {
+            url: self.url.clone(),
+            namespace: filled(self.namespace.as_deref()),
+            retry_for: self.retry_for.unwrap_or(RETRY_FOR).0,
+            ..Settings::default()
+        };
+        settings.token = filled(self.token.as_deref()).or_else(|| admin_token(&settings));
+        Ok(Client::new(settings).map_err(|error| Usage(error.to_string()))?)
+    }
+}
+
+fn admin_token(settings: &Settings) -> Option<String> {
+    let file = weirgate_api::token_file(settings.loopback_port()?)?;
+    filled(fs::read_to_string(file).ok().as_deref())
+}
+
+/// Environment variables are often set but empty, or end in a line break.
+fn filled(value: Option<&str>) -> Option<String> {
+    value
+        .map(str::trim)
+        .filter(|value| !value.is_empty())
+        .map(str::to_owned)
+}
