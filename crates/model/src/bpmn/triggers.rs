@@ -1,0 +1,101 @@
+//! The contents of timer, message and error event definitions.
+
+use super::reader::Reader;
+use super::{Node, unread, values};
+use crate::{Attribute, Timer, TimerKind, Trigger, xml};
+
+const TIMER_FIELDS: [(&str, TimerKind); 3] = [
+    ("timeDate", TimerKind::Date),
+    ("timeDuration", TimerKind::Duration),
+    ("timeCycle", TimerKind::Cycle),
+];
+
+/// `once` says that the wait ends with the first firing.
+pub fn timer<'a>(reader: &mut Reader<'a>, definition: Node<'a>, once: bool) -> Option<Trigger> {
+    let filled: Vec<(Node, TimerKind, String)> = TIMER_FIELDS
+        .into_iter()
+        .filter_map(|(tag, kind)| {
+            reader
+                .child(definition, tag)
+                .map(|node| (node, kind, xml::text(node)))
+        })
+        .filter(|(.., text)| !text.is_empty())
+        .collect();
+    let [(node, kind, ref text)] = filled[..] else {
+        return reader.fail(definition, "needs exactly one of timeDate, timeDuration and timeCycle, with a value such as the duration PT30S");
+    };
+    if once && kind == TimerKind::Cycle {
+        return reader.fail(
+            node,
+            "fires only once, so it cannot have a timeCycle; use a timeDuration or a timeDate",
+        );
+    }
+    values::refuse_juel(reader, node, text)?;
+    let value = values::attribute(reader, node, "timer", text)?;
+    if let Attribute::Literal(text) = &value
+        && let Err(cause) = Timer::parse(kind, text)
+    {
+        return reader.fail(node, format_args!("has an invalid timer: {cause}"));
+    }
+    Some(Trigger::Timer(kind, value))
+}
+
+/// What a receive task or a message event definition waits for.
+pub fn message<'a>(reader: &mut Reader<'a>, holder: Node<'a>) -> Option<Trigger> {
+    let (message, subscription) = referenced_message(reader, holder)?;
+    let name = message_name(reader, message);
+    let key = match subscription.and_then(|node| Some((node, xml::attribute(node, "correlationKey")?))) {
+        Some((node, key)) => values::attribute(reader, node, "correlation key", key),
+        None => reader.fail(holder, "waits for a message that has no correlation key; add <zeebe:subscription correlationKey=\"=…\"/> to the message's extensionElements"),
+    };
+    Some(Trigger::Message {
+        name: name?,
+        key: key?,
+    })
+}
+
+/// The name of the message that starts a process. The publisher alone supplies its key.
+pub fn start_message<'a>(reader: &mut Reader<'a>, definition: Node<'a>) -> Option<String> {
+    let (message, _) = referenced_message(reader, definition)?;
+    match message_name(reader, message)? {
+        Attribute::Literal(name) => Some(name),
+        Attribute::Feel(expression) => match values::constant_text(&expression) {
+            Some(name) => reader.short(message, "name", &name).map(str::to_owned),
+            None => reader.fail(message, "starts a process, so its name is evaluated at deployment, without variables, and must give text"),
+        },
+    }
+}
+
+/// The message and its `zeebe:subscription`.
+fn referenced_message<'a>(
+    reader: &mut Reader<'a>,
+    holder: Node<'a>,
+) -> Option<(Node<'a>, Option<Node<'a>>)> {
+    let Some(reference) = xml::attribute(holder, "messageRef") else {
+        return reader.fail(holder, "names no message; add a messageRef");
+    };
+    let message = reader.follow(holder, reference, "message")?;
+    let subscription = reader.extension(message, "subscription");
+    unread::refuse(reader, message);
+    Some((message, subscription))
+}
+
+fn message_name(reader: &mut Reader, message: Node) -> Option<Attribute> {
+    match xml::attribute(message, "name") {
+        Some(name) => values::name(reader, message, "name", name),
+        None => reader.fail(message, "has no name; add one"),
+    }
+}
+
+/// The code of an error event definition: `Some(None)` when it has none.
+pub fn error_code<'a>(reader: &mut Reader<'a>, definition: Node<'a>) -> Option<Option<Attribute>> {
+    let Some(reference) = xml::attribute(definition, "errorRef") else {
+        return Some(None);
+    };
+    let error = reader.follow(definition, reference, "error")?;
+    unread::refuse(reader, error);
+    match xml::attribute(error, "errorCode") {
+        Some(code) => values::name(reader, error, "code", code).map(Some),
+        None => Some(None),
+    }
+}
