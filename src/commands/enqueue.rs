@@ -17,6 +17,7 @@ use crate::text::{Text, count};
   cat payloads.jsonl | weirgate enqueue mail
   weirgate enqueue mail --file jobs.jsonl --full"#)]
 pub struct Enqueue {
+    /// It appears on first use
     queue: String,
     /// Any JSON value, or @FILE. Without it, each line of --file or standard input is a payload
     #[arg(value_parser = input::payload, conflicts_with_all = ["file", "full"], allow_negative_numbers = true)]

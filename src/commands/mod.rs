@@ -3,6 +3,7 @@
 mod apply;
 mod bench;
 mod enqueue;
+mod eval;
 mod faults;
 mod instances;
 mod jobs;
@@ -21,6 +22,7 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Eval(eval::Eval),
     Apply(apply::Apply),
     Start(start::Start),
     Message(message::Message),
@@ -47,6 +49,7 @@ impl Command {
     pub async fn run(self, connection: &Connection, output: Output) -> Result<()> {
         let client = || connection.client();
         match self {
+            Self::Eval(command) => command.run(),
             Self::Apply(command) => command.run(&client()?, output).await,
             Self::Start(command) => command.run(&client()?, output).await,
             Self::Message(command) => command.run(&client()?, output).await,

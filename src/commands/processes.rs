@@ -63,7 +63,7 @@ impl Processes {
                 if !output.json && !io::stdout().is_terminal() {
                     return output::print_bytes(&file);
                 }
-                let xml = String::from_utf8_lossy(&file);
+                let xml = weirgate_model::decode(&file)?;
                 output.show(&json!({"xml": xml}), || Text::new().block("", &xml))
             }
         }

@@ -32,6 +32,7 @@ Example:
   weirgate work mail --concurrency 4 -- python3 send_mail.py"#
 )]
 pub struct Work {
+    /// A queue, or the job type of tasks in a model
     queue: String,
     /// The most programs that run at once
     #[arg(long, default_value = "1", value_name = "COUNT")]
