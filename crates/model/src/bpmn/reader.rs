@@ -27,6 +27,8 @@ pub struct Reader<'a> {
     ids: HashMap<&'a str, Node<'a>>,
     /// Each reference compiles its target anew, so a small file could stand for a huge one.
     referenced_bytes: usize,
+    /// How many expressions have been evaluated.
+    pub evaluations: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -37,6 +39,7 @@ impl<'a> Reader<'a> {
             shared: HashMap::new(),
             ids: HashMap::new(),
             referenced_bytes: 0,
+            evaluations: 0,
         };
         for node in xml::elements(definitions).filter(|&node| bpmn_tag(node).is_some()) {
             if let Some(id) = xml::attribute(node, "id") {

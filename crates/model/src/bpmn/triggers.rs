@@ -1,8 +1,13 @@
 //! The contents of timer, message and error event definitions.
 
+use weirgate_feel::Expression;
+
 use super::reader::Reader;
 use super::{Node, unread, values};
 use crate::{Attribute, Timer, TimerKind, Trigger, xml};
+
+/// Each may use the whole budget of an evaluation.
+const MAX_EVALUATED_NAMES: usize = 32;
 
 const TIMER_FIELDS: [(&str, TimerKind); 3] = [
     ("timeDate", TimerKind::Date),
@@ -59,10 +64,18 @@ pub fn start_message<'a>(reader: &mut Reader<'a>, definition: Node<'a>) -> Optio
     let (message, _) = referenced_message(reader, definition)?;
     match message_name(reader, message)? {
         Attribute::Literal(name) => Some(name),
-        Attribute::Feel(expression) => match values::constant_text(&expression) {
-            Some(name) => reader.short(message, "name", &name).map(str::to_owned),
-            None => reader.fail(message, "starts a process, so its name is evaluated at deployment, without variables, and must give text"),
-        },
+        Attribute::Feel(expression) => evaluated_name(reader, message, &expression),
+    }
+}
+
+fn evaluated_name(reader: &mut Reader, message: Node, expression: &Expression) -> Option<String> {
+    reader.evaluations += 1;
+    if reader.evaluations > MAX_EVALUATED_NAMES {
+        return reader.fail(message, format_args!("is one of over {MAX_EVALUATED_NAMES} start messages whose name is an expression; write the names as text"));
+    }
+    match values::constant_text(expression) {
+        Some(name) => reader.short(message, "name", &name).map(str::to_owned),
+        None => reader.fail(message, "starts a process, so its name is evaluated at deployment, without variables, and must always give the same text"),
     }
 }
 

@@ -8,6 +8,8 @@ use crate::problem::quoted;
 use crate::{Attribute, Mapping, xml};
 
 const MAX_TARGET_NAMES: usize = 32;
+/// Differs from the Unix epoch in every field of the calendar and the clock.
+const ANOTHER_TIME_MS: i64 = 1_000_000_000_001;
 
 /// `what` names the value in a problem.
 pub fn attribute(reader: &mut Reader, node: Node, what: &str, text: &str) -> Option<Attribute> {
@@ -41,12 +43,16 @@ pub fn feel(reader: &mut Reader, node: Node, what: &str, source: &str) -> Option
     }
 }
 
-/// The text, if not empty, that an expression gives without variables. The clock stands at 1970.
+/// The text, if not empty, that an expression gives without variables, a clock or chance.
 pub fn constant_text(expression: &Expression) -> Option<String> {
     let missing = vec![None; expression.names().len()];
-    let value = expression.evaluate(&missing, Environment::default()).ok()?;
-    let text = value.as_text()?.into_owned();
-    (!text.is_empty()).then_some(text)
+    let text = |now_ms: i64, seed: u64| {
+        let value = expression
+            .evaluate(&missing, Environment { now_ms, seed })
+            .ok()?;
+        value.as_text().map(String::from)
+    };
+    text(0, 0).filter(|first| !first.is_empty() && text(ANOTHER_TIME_MS, 1).as_ref() == Some(first))
 }
 
 /// `None` when the text is in the expression language of Java engines.

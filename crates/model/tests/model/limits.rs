@@ -98,6 +98,23 @@ fn a_shared_element_counts_once_for_each_reference() {
 }
 
 #[test]
+fn few_expressions_are_evaluated_at_deployment() {
+    let starts = |n| {
+        let start = |i| {
+            format!(
+                "<startEvent id='s{i}'><messageEventDefinition messageRef='m{i}'/></startEvent>"
+            )
+        };
+        model(
+            &repeat(n, start),
+            &repeat(n, |i| message(&format!("m{i}"), &format!("=string({i})"))),
+        )
+    };
+    compiled(starts(32));
+    refused(starts(33), &["over 32 start messages"]);
+}
+
+#[test]
 fn the_list_of_problems_ends() {
     let problems = read(model(&"<userTask/>\n".repeat(5000), "").as_bytes()).unwrap_err();
     assert_eq!((problems.len(), problems[199].line), (201, 201));

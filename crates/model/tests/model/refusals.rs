@@ -344,3 +344,14 @@ fn text_from_the_file_cannot_steer_a_terminal_or_flood_it() {
     );
     assert!(!problems[0].message.contains(char::is_control) && problems[0].message.len() < 400);
 }
+
+#[test]
+fn a_start_message_has_one_name_for_ever() {
+    let start = "<startEvent id='x'><messageEventDefinition messageRef='m'/></startEvent>";
+    for name in ["=string(today())", "=uuid()"] {
+        refused(
+            model(start, &crate::message("m", name)),
+            &["always give the same text"],
+        );
+    }
+}
