@@ -18,6 +18,12 @@ pub const MAX_EVALUATION_DEPTH: usize = 400;
 pub const MAX_VALUE_BYTES: usize = 16 * 1024 * 1024;
 /// How deep lists and contexts nest in a value that an expression builds or looks into.
 pub const MAX_VALUE_DEPTH: usize = 128;
+/// The length of a regular expression.
+pub const MAX_PATTERN_BYTES: usize = 8 * 1024;
+/// How deep the groups, classes and repetitions of a regular expression nest.
+pub const MAX_PATTERN_NESTING: u32 = 32;
+/// The memory of a compiled regular expression.
+pub const MAX_COMPILED_PATTERN_BYTES: usize = 1024 * 1024;
 
 /// What one evaluation may still do. After the first failure it refuses all work.
 pub(crate) struct Budget {

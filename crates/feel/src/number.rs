@@ -47,6 +47,15 @@ struct Parts {
 }
 
 impl Parts {
+    fn of(decimal: D128) -> Option<Self> {
+        let [low, high] = *decimal.digits().digits();
+        decimal.is_finite().then(|| Self {
+            negative: decimal.is_negative(),
+            digits: u128::from(high) << 64 | u128::from(low),
+            exponent: -i32::from(decimal.fractional_digits_count()),
+        })
+    }
+
     fn length(self) -> i32 {
         self.digits.checked_ilog10().map_or(0, |log| log as i32 + 1)
     }
@@ -212,16 +221,7 @@ impl Number {
     }
 
     fn from_decimal(decimal: D128) -> Option<Self> {
-        if !decimal.is_finite() {
-            return None;
-        }
-        let [low, high] = *decimal.digits().digits();
-        Parts {
-            negative: decimal.is_negative(),
-            digits: u128::from(high) << 64 | u128::from(low),
-            exponent: -i32::from(decimal.fractional_digits_count()),
-        }
-        .finish()
+        Parts::of(decimal)?.finish()
     }
 
     pub fn as_i64(self) -> Option<i64> {
@@ -313,14 +313,46 @@ impl Number {
         if other == Self::ZERO {
             return None;
         }
-        let exact = |left: i64, right: i64| (left.checked_rem(right)? == 0).then(|| left / right);
-        self.combine(other, exact, D128::div)
+        if let (Self::Integer(left), Self::Integer(right)) = (self, other)
+            && left.checked_rem(right) == Some(0)
+        {
+            return Some(Self::Integer(left / right));
+        }
+        let quotient = self.decimal().div(other.decimal());
+        let mut parts = Parts::of(quotient)?;
+        // As in `parse`, digits that were cut off must not leave a tie.
+        if quotient.is_op_inexact() && parts.length() > PRECISION + 1 {
+            parts.digits |= 1;
+        }
+        parts.finish()
     }
 
-    /// The remainder, with the sign of the divisor.
+    /// The remainder, with the sign of the divisor. The library's is inexact when the quotient has
+    /// more digits than a number holds.
     pub fn modulo(self, divisor: Self) -> Option<Self> {
-        let times = self.divide(divisor)?.round(0, Rounding::Floor)?;
-        self.subtract(divisor.multiply(times)?)
+        if divisor == Self::ZERO {
+            return None;
+        }
+        let (left, right) = (self.parts(), divisor.parts());
+        let exponent = left.exponent.min(right.exponent);
+        let unit = 10u128.checked_pow(right.exponent.abs_diff(exponent));
+        let digits = match unit.and_then(|unit| right.digits.checked_mul(unit)) {
+            Some(modulus) => {
+                (exponent..left.exponent).fold(left.digits % modulus, |rest, _| rest * 10 % modulus)
+            }
+            None => left.digits,
+        };
+        let rest = Parts {
+            digits,
+            exponent,
+            ..left
+        }
+        .finish()?;
+        if digits != 0 && left.negative != right.negative {
+            rest.add(divisor)
+        } else {
+            Some(rest)
+        }
     }
 
     pub fn power(self, exponent: Self) -> Option<Self> {
@@ -352,7 +384,13 @@ impl Number {
         if self.is_negative() {
             return None;
         }
-        Self::from_decimal(self.decimal().sqrt())
+        // The library starts from a binary float, so it gets a number near one.
+        let mut parts = self.parts();
+        let half = parts.magnitude() / 2;
+        parts.exponent -= 2 * half;
+        let mut root = Parts::of(parts.pack().decimal().sqrt())?;
+        root.exponent += half;
+        root.finish()
     }
 
     pub fn ln(self) -> Option<Self> {

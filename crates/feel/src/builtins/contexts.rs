@@ -10,9 +10,14 @@ pub(super) const TABLE: &[Builtin] = &[
     define("get entries", &["m"], get_entries),
     define("get entries", &["context"], get_entries),
     define("context", &["entries"], from_entries),
-    define("context put", &["context", "key", "value"], put),
     define("context put", &["context", "keys", "value"], put),
+    define("context put", &["context", "key", "value"], |call| {
+        call.text(1).and_then(|_| put(call))
+    }),
     define("context merge", &["contexts*"], merge),
+    // Earlier names of the last two.
+    define("put", &["context", "key", "value"], put),
+    define("put all", &["contexts*"], merge),
 ];
 
 fn get_value<'a>(call: &mut Call<'a, '_>) -> Option<Val<'a>> {

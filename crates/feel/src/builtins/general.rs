@@ -28,9 +28,7 @@ pub(super) const TABLE: &[Builtin] = &[
         &["from", "grouping separator?", "decimal separator?"],
         number,
     ),
-    define("to json", &["value"], |call| {
-        call.string(&call.value(0)?.to_json())
-    }),
+    define("to json", &["value"], to_json),
     define("from json", &["value"], from_json),
 ];
 
@@ -79,6 +77,12 @@ fn number<'a>(call: &mut Call<'a, '_>) -> Option<Val<'a>> {
         _ => text.replace(grouping, "").replace(point, "."),
     };
     Number::parse(&plain).map(Val::from)
+}
+
+fn to_json<'a>(call: &mut Call<'a, '_>) -> Option<Val<'a>> {
+    // Every few bytes may be another value to print.
+    call.budget().spend(call.value(0)?.size() / 8)?;
+    call.string(&call.value(0)?.to_json())
 }
 
 fn from_json<'a>(call: &mut Call<'a, '_>) -> Option<Val<'a>> {

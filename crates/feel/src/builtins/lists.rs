@@ -26,6 +26,8 @@ pub(super) const TABLE: &[Builtin] = &[
     define("max", &["list*"], |call| extreme(call, Ordering::Greater)),
     define("all", &["list*"], |call| combine(call, and, true)),
     define("any", &["list*"], |call| combine(call, or, false)),
+    define("and", &["list*"], |call| combine(call, and, true)),
+    define("or", &["list*"], |call| combine(call, or, false)),
     define("sublist", &["list", "start position", "length?"], sublist),
     define("append", &["list", "items*"], |call| {
         call.list(call.items(0)?.iter().chain(&call.arguments[1..]).cloned())

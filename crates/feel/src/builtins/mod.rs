@@ -5,6 +5,9 @@ mod contexts;
 mod general;
 mod lists;
 mod numbers;
+mod patterns;
+mod ranges;
+mod regex;
 mod strings;
 mod temporals;
 
@@ -41,6 +44,9 @@ static BY_NAME: LazyLock<HashMap<&str, &[Builtin]>> = LazyLock::new(|| {
         general::TABLE,
         lists::TABLE,
         numbers::TABLE,
+        patterns::TABLE,
+        ranges::RELATIONS,
+        ranges::TABLE,
         strings::TABLE,
         temporals::TABLE,
     ];
@@ -164,6 +170,7 @@ pub(crate) fn arrange<'p, T>(
 pub(crate) struct Resources {
     now_ms: i64,
     random: fastrand::Rng,
+    patterns: regex::Compiled,
 }
 
 impl Resources {
@@ -171,6 +178,7 @@ impl Resources {
         Self {
             now_ms: environment.now_ms,
             random: fastrand::Rng::with_seed(environment.seed),
+            patterns: regex::Compiled::default(),
         }
     }
 }

@@ -29,9 +29,7 @@ pub(super) const TABLE: &[Builtin] = &[
     }),
     define("abs", &["n"], abs),
     define("abs", &["number"], abs),
-    define("modulo", &["dividend", "divisor"], |call| {
-        Some(call.number(0)?.modulo(call.number(1)?)?.into())
-    }),
+    define("modulo", &["dividend", "divisor"], modulo),
     define("sqrt", &["number"], |call| series(call, Number::sqrt)),
     define("log", &["number"], |call| series(call, Number::ln)),
     define("exp", &["number"], |call| series(call, Number::exp)),
@@ -71,6 +69,13 @@ fn abs<'a>(call: &mut Call<'a, '_>) -> Option<Val<'a>> {
         Some(duration) => duration.map_amount(Number::abs).map(Val::from),
         None => call.number(0)?.abs().map(Val::from),
     }
+}
+
+fn modulo<'a>(call: &mut Call<'a, '_>) -> Option<Val<'a>> {
+    let (dividend, divisor) = (call.number(0)?, call.number(1)?);
+    call.budget()
+        .spend((dividend.printed_length() + divisor.printed_length()) / 4)?;
+    dividend.modulo(divisor).map(Val::from)
 }
 
 fn series<'a>(call: &Call<'a, '_>, function: fn(Number) -> Option<Number>) -> Option<Val<'a>> {

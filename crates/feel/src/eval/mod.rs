@@ -101,14 +101,14 @@ impl<'a> Evaluator<'a> {
     }
 
     fn look_up(&self, lookup: &Lookup) -> Option<Val<'a>> {
-        self.budget.spend(lookup.items.len() - 1)?;
-        let entry = lookup
-            .items
-            .iter()
-            .find_map(|item| match self.read(*item)? {
-                Val::Context(context) => context.get(&lookup.name, &self.budget),
-                _ => None,
-            });
+        self.budget.spend(lookup.nearer - 1)?;
+        let entry =
+            lookup.items[..lookup.nearer]
+                .iter()
+                .find_map(|item| match self.read(*item)? {
+                    Val::Context(context) => context.get(&lookup.name, &self.budget),
+                    _ => None,
+                });
         entry.or_else(|| self.read(lookup.variable).cloned())
     }
 

@@ -1,5 +1,7 @@
 //! The tree of a parsed expression, with every name resolved to a slot.
 
+use std::sync::Arc;
+
 use crate::builtins::Builtin;
 use crate::number::Number;
 use crate::operators::Operator;
@@ -52,7 +54,7 @@ pub(crate) enum Step {
 pub(crate) enum Test {
     /// The input must equal the value, or lie in it.
     Value(Expr),
-    /// The same, but in a table cell, where `true` also matches an input that is no boolean.
+    /// The same, but a computed boolean decides by itself when the input is no boolean.
     Cell(Expr),
     /// Mentions `?`, and must be true.
     Condition(Expr),
@@ -77,7 +79,9 @@ pub(crate) enum Slot {
 pub(crate) struct Lookup {
     pub name: Box<str>,
     /// The items of the enclosing filters, innermost first.
-    pub items: Vec<Slot>,
+    pub items: Arc<[Slot]>,
+    /// How many of them are nearer than the variable.
+    pub nearer: usize,
     pub variable: Slot,
 }
 

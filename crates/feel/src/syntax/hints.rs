@@ -49,7 +49,7 @@ pub(super) fn hint(
         _ if before == "not" => "write `not(...)`",
         "not" => "write `not(...)` around the whole condition",
         _ if is_name(found) && previous.is_some_and(is_name) => {
-            "a name with spaces goes in backticks"
+            "check the spelling of a function, or put a name with spaces in backticks"
         }
         _ => return None,
     })

@@ -22,6 +22,8 @@ use scope::Scope;
 pub(crate) enum Grammar {
     Expression,
     UnaryTests,
+    /// An expression that hardly nests, for use while an evaluation already holds much of the stack.
+    Literal,
 }
 
 pub(crate) fn parse(
@@ -41,7 +43,11 @@ pub(crate) fn parse(
         grammar,
         tokens: lexer::tokenize(source)?,
         at: 0,
-        nesting: 0,
+        nesting: if grammar == Grammar::Literal {
+            MAX_NESTING - 4
+        } else {
+            0
+        },
         open_intervals: 0,
         scope: Scope::default(),
         declared: Phrases::of(declared.iter().copied()),
@@ -73,7 +79,7 @@ struct Parser<'s> {
 impl<'s> Parser<'s> {
     fn whole(&mut self) -> Parsed<Expr> {
         let root = match self.grammar {
-            Grammar::Expression => self.expression()?,
+            Grammar::Expression | Grammar::Literal => self.expression()?,
             Grammar::UnaryTests => self.unary_tests()?,
         };
         if self.peek().kind != Kind::End {

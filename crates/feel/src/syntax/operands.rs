@@ -26,6 +26,7 @@ impl Parser<'_> {
             "for" | "some" | "every" if is_name(self.ahead(1)) => Self::iteration,
             "function" if self.ahead(1).text == "(" => |parser| parser.function(""),
             _ if matches!(token.kind, Kind::Number | Kind::String) => Self::literal,
+            "and" | "or" if self.ahead(1).text == "(" => Self::variable_or_call,
             _ if is_name(token) => Self::variable_or_call,
             _ => Self::comparison,
         };
@@ -177,7 +178,7 @@ impl Parser<'_> {
         while self.continues(keyword)? {
             domains.push(self.iterator()?);
         }
-        let partial = (kind == LoopKind::For).then(|| self.scope.declare("partial", Role::Value));
+        let partial = (kind == LoopKind::For).then(|| self.scope.declare_partial());
         let body = self.expression()?;
         let reads_partial = partial.is_some_and(|partial| self.scope.reads(partial) > 0);
         self.scope.truncate(height);

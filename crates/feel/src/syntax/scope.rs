@@ -1,6 +1,7 @@
 //! Resolves names to slots while parsing. The evaluator pushes its locals in the same order.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
@@ -13,6 +14,8 @@ pub(super) enum Role {
     Function,
     /// The item of a filter, whose entries are in scope too.
     Item,
+    /// The results of a `for` so far.
+    Partial,
 }
 
 struct Local {
@@ -26,7 +29,8 @@ pub(super) struct Scope {
     outer: IndexSet<String>,
     locals: Vec<Local>,
     positions: HashMap<Box<str>, Vec<usize>>,
-    items: Vec<usize>,
+    /// The items of the open filters, innermost first.
+    items: Arc<[Slot]>,
     /// The first local and the captures of each open function.
     functions: Vec<(usize, BTreeSet<Slot>)>,
 }
@@ -51,16 +55,28 @@ impl Scope {
             .entry(name.into())
             .or_default()
             .push(position);
-        self.items.extend((role == Role::Item).then_some(position));
+        if role == Role::Item {
+            self.items = [&[Slot::Local(position)], &*self.items].concat().into();
+        }
         position
+    }
+
+    /// A local that the author named `partial` stays visible.
+    pub fn declare_partial(&mut self) -> usize {
+        let taken = self
+            .role("partial")
+            .is_some_and(|role| role != Role::Partial);
+        self.declare(if taken { "" } else { "partial" }, Role::Partial)
     }
 
     /// Ends the locals from `height` up.
     pub fn truncate(&mut self, height: usize) {
         for local in self.locals.drain(height..) {
             self.positions.entry(local.name).or_default().pop();
+            if local.role == Role::Item {
+                self.items = self.items[1..].into();
+            }
         }
-        self.items.retain(|position| *position < height);
     }
 
     pub fn reads(&self, position: usize) -> usize {
@@ -72,8 +88,11 @@ impl Scope {
     }
 
     pub fn is_function(&self, name: &str) -> bool {
-        self.position(name)
-            .is_some_and(|position| self.locals[position].role == Role::Function)
+        self.role(name) == Some(Role::Function)
+    }
+
+    fn role(&self, name: &str) -> Option<Role> {
+        Some(self.locals[self.position(name)?].role)
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -89,19 +108,16 @@ impl Scope {
             }
             None => Slot::Outer(self.outer.insert_full(name.to_owned()).0),
         };
-        let nearer = self
-            .items
-            .iter()
-            .rev()
-            .take_while(|item| Some(**item) >= position);
-        let items: Vec<Slot> = nearer.map(|item| Slot::Local(*item)).collect();
-        self.capture(items.iter().copied().chain([variable]));
-        if items.is_empty() {
+        let items = self.items.clone();
+        let nearer = items.partition_point(|item| *item >= variable);
+        self.capture(items[..nearer].iter().copied().chain([variable]));
+        if nearer == 0 {
             return Expr::Variable(variable);
         }
         Expr::EntryOrVariable(Box::new(Lookup {
             name: name.into(),
             items,
+            nearer,
             variable,
         }))
     }

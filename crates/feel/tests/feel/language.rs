@@ -127,6 +127,7 @@ fn loops_and_quantifiers() {
         for i in 1..4 return if i = 1 then 1 else i * partial[-1] ==> [1,2,6,24]
         for d in @"2028-02-28"..@"2028-03-01" return d.day ==> [28,29,1]
         for i in null return i ==> null
+        for partial in [7] return partial ==> [7]
         some a in [1, 2], b in [2, 3] satisfies a = b ==> true
         every a in [1, null] satisfies a > 0 ==> false
         [some a in [] satisfies true, every a in [] satisfies false] ==> [false,true]

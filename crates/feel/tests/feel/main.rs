@@ -1,4 +1,10 @@
+mod builtins;
+mod errors;
+mod fuzz;
+mod json;
 mod language;
+mod limits;
+mod temporals;
 
 use weirgate_feel::{Environment, EvalError, Expression};
 
@@ -48,4 +54,10 @@ fn check_with(variables: &[(&str, &str)], cases: &str) {
 
 fn check(cases: &str) {
     check_with(&[], cases);
+}
+
+/// Runs on the 2 MiB stack that threads get by default, whatever the test runner's settings.
+fn on_small_stack(work: impl FnOnce() + Send + 'static) {
+    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(work);
+    thread.unwrap().join().unwrap();
 }
