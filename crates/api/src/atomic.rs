@@ -9,13 +9,18 @@ use crate::{Id, JobResult, NewInstance, NewJob, NewMessage};
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Atomic {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub commands: Vec<AtomicCommand>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum AtomicCommand {
-    Enqueue { queue: String, jobs: Vec<NewJob> },
+    Enqueue {
+        queue: String,
+        #[serde(deserialize_with = "crate::bounded::list")]
+        jobs: Vec<NewJob>,
+    },
     Result(JobResult),
     Start(NewInstance),
     Message(NewMessage),

@@ -11,6 +11,7 @@ use crate::{Duration, EndedBy, Id, Json, Time, Variables};
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Enqueue {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub jobs: Vec<NewJob>,
 }
 
@@ -87,6 +88,7 @@ pub struct Task {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Results {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub results: Vec<JobResult>,
     /// Also lease the jobs that are ready now, in the same commit.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -155,6 +157,7 @@ pub struct BpmnError {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Heartbeats {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub jobs: Vec<Held>,
 }
 

@@ -5,6 +5,7 @@
 
 mod admin;
 mod atomic;
+mod bounded;
 mod faults;
 mod jobs;
 mod processes;
@@ -14,6 +15,7 @@ mod token_file;
 
 pub use admin::*;
 pub use atomic::*;
+pub use bounded::{MAX_BATCH, TOO_MANY};
 pub use faults::*;
 pub use jobs::*;
 pub use processes::*;

@@ -80,6 +80,7 @@ pub struct VersionChoice {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Starts {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub instances: Vec<NewInstance>,
 }
 
@@ -228,6 +229,7 @@ pub struct SetVariables {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Messages {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub messages: Vec<NewMessage>,
 }
 
