@@ -1,0 +1,263 @@
+//! Everything that a caller can ask of the engine.
+
+use std::sync::Arc;
+
+use weirgate_api::{
+    BpmnError, Duration, JobError, JobResult, Json, NewInstance, NewJob, NewMessage,
+    QueueDefinition, Variables,
+};
+
+use crate::data::Text;
+use crate::limits::{self, Checked};
+use crate::rejection::{Code, Handled, Rejection};
+use crate::reply::Reply;
+use crate::tx::Tx;
+use crate::{hospital, process, queue};
+
+#[derive(Debug, Clone)]
+pub enum Command {
+    DefineQueue {
+        queue: String,
+        definition: QueueDefinition,
+    },
+    Enqueue {
+        queue: String,
+        jobs: Vec<NewJob>,
+    },
+    Lease(LeaseOrder),
+    /// Without a token, the first answer for the job wins.
+    Finish {
+        job: i64,
+        token: Option<String>,
+        outcome: Outcome,
+    },
+    Heartbeat {
+        job: i64,
+        token: String,
+    },
+    Retry {
+        target: Target,
+        variables: Variables,
+    },
+    Abort {
+        target: Target,
+        reason: Option<String>,
+    },
+    Deploy(Deployment),
+    /// `definition` picks the process and version, in place of those in `instance`.
+    Start {
+        instance: NewInstance,
+        definition: Option<i64>,
+    },
+    AwaitEnd {
+        instance: i64,
+        fetch: Vec<String>,
+    },
+    Cancel {
+        instance: i64,
+        reason: Option<String>,
+    },
+    SetVariables {
+        instance: i64,
+        variables: Variables,
+    },
+    Publish(NewMessage),
+}
+
+#[derive(Debug, Clone)]
+pub struct LeaseOrder {
+    pub queue: String,
+    pub max: u32,
+    pub length: Option<Duration>,
+    pub worker: Option<String>,
+    /// The variables that tasks of processes bring; all of them when it is empty.
+    pub fetch: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Outcome {
+    Complete(Option<Json>),
+    Fail {
+        error: JobError,
+        /// The attempts that remain, where the worker counts them and not the engine.
+        attempts_left: Option<u32>,
+        /// They become local to the task.
+        variables: Variables,
+    },
+    Throw(BpmnError),
+    Release,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Target {
+    Job(i64),
+    Fault(i64),
+}
+
+#[derive(Debug, Clone)]
+pub struct Deployment {
+    pub file: String,
+    pub xml: Arc<[u8]>,
+    pub model: Arc<weirgate_model::Process>,
+}
+
+impl TryFrom<JobResult> for Command {
+    type Error = Rejection;
+
+    fn try_from(result: JobResult) -> Result<Self, Rejection> {
+        let outcome = match (
+            result.output,
+            result.error,
+            result.bpmn_error,
+            result.release,
+        ) {
+            (output, None, None, false) => Outcome::Complete(output),
+            (None, Some(error), None, false) => Outcome::Fail {
+                error,
+                attempts_left: None,
+                variables: Variables::default(),
+            },
+            (None, None, Some(error), false) => Outcome::Throw(error),
+            (None, None, None, true) => Outcome::Release,
+            _ => {
+                return Err(Code::InvalidArgument
+                    .because("give only one of output, error, bpmn_error and release"));
+            }
+        };
+        Ok(Self::Finish {
+            job: result.id.0,
+            token: Some(result.token),
+            outcome,
+        })
+    }
+}
+
+impl Command {
+    /// How much the command counts towards the length of a batch.
+    pub(crate) fn items(&self) -> usize {
+        match self {
+            Self::Enqueue { jobs, .. } => jobs.len().max(1),
+            // One lease may follow a full batch of results.
+            Self::Lease(_) => 0,
+            _ => 1,
+        }
+    }
+
+    pub fn check(&self) -> Checked {
+        match self {
+            Self::DefineQueue { queue, definition } => {
+                limits::name("the queue's name", queue)?;
+                limits::positive_duration("lease", definition.lease)?;
+                limits::positive_duration("deadline", definition.deadline)?;
+                limits::duration("backoff", definition.backoff)?;
+                at_least_one("attempts", definition.attempts)
+            }
+            Self::Enqueue { queue, jobs } => {
+                limits::name("the queue's name", queue)?;
+                jobs.iter().enumerate().try_for_each(|(index, job)| {
+                    check_job(job)
+                        .map_err(|rejection| rejection.within(format_args!("jobs[{index}]")))
+                })
+            }
+            Self::Lease(order) => {
+                limits::name("the queue's name", &order.queue)?;
+                limits::positive_duration("lease", order.length)?;
+                limits::key("worker", order.worker.as_deref())?;
+                limits::batch(order.fetch.len())?;
+                at_least_one("max", Some(order.max))
+            }
+            Self::Finish { outcome, .. } => match outcome {
+                Outcome::Complete(output) => output
+                    .iter()
+                    .try_for_each(|output| limits::payload("output", output)),
+                Outcome::Fail {
+                    error, variables, ..
+                } => {
+                    limits::duration("backoff", error.backoff)?;
+                    limits::variables(variables)
+                }
+                Outcome::Throw(error) => {
+                    limits::name("the error's code", &error.code)?;
+                    limits::variables(&error.variables)
+                }
+                Outcome::Release => Ok(()),
+            },
+            Self::Heartbeat { .. } => Ok(()),
+            Self::AwaitEnd { fetch, .. } => limits::batch(fetch.len()),
+            Self::Retry { variables, .. } | Self::SetVariables { variables, .. } => {
+                limits::variables(variables)
+            }
+            Self::Abort { reason, .. } | Self::Cancel { reason, .. } => {
+                limits::key("reason", reason.as_deref())
+            }
+            Self::Deploy(deployment) => limits::key("the file's name", Some(&deployment.file)),
+            Self::Start {
+                instance,
+                definition,
+            } => {
+                if definition.is_none() {
+                    limits::name("the process id", &instance.process)?;
+                }
+                limits::key("business_key", instance.business_key.as_deref())?;
+                limits::variables(&instance.variables)
+            }
+            Self::Publish(message) => {
+                limits::name("the message's name", &message.name)?;
+                limits::key("key", Some(&message.key))?;
+                message
+                    .id
+                    .iter()
+                    .try_for_each(|id| limits::name("the message's id", id))?;
+                limits::duration("ttl", message.ttl)?;
+                limits::variables(&message.variables)
+            }
+        }
+    }
+
+    pub(crate) fn apply(&self, tx: &mut Tx, by: &Text) -> Handled<Reply> {
+        let actor = |reason: &Option<String>| hospital::Actor {
+            by: by.clone(),
+            reason: reason.as_deref().map(Text::from),
+        };
+        match self {
+            Self::DefineQueue { queue, definition } => return queue::define(tx, queue, definition),
+            Self::Enqueue { queue, jobs } => return queue::enqueue(tx, queue, jobs),
+            Self::Lease(order) => return queue::lease(tx, order),
+            Self::Deploy(deployment) => return process::deploy(tx, deployment),
+            Self::Start {
+                instance,
+                definition,
+            } => return process::start(tx, instance, *definition),
+            Self::AwaitEnd { instance, fetch } => return process::result(tx, *instance, fetch),
+            Self::Publish(message) => return process::publish(tx, message),
+            Self::Finish {
+                job,
+                token,
+                outcome,
+            } => queue::finish(tx, *job, token.as_deref(), outcome)?,
+            Self::Heartbeat { job, token } => queue::heartbeat(tx, *job, token)?,
+            Self::Retry { target, variables } => hospital::retry(tx, *target, variables, by)?,
+            Self::Abort { target, reason } => hospital::abort(tx, *target, actor(reason))?,
+            Self::Cancel { instance, reason } => process::cancel(tx, *instance, actor(reason))?,
+            Self::SetVariables {
+                instance,
+                variables,
+            } => process::set_variables(tx, *instance, variables)?,
+        }
+        Ok(Reply::Done)
+    }
+}
+
+fn check_job(job: &NewJob) -> Checked {
+    limits::payload("payload", &job.payload)?;
+    limits::key("key", job.key.as_deref())?;
+    limits::key("dedupe", job.dedupe.as_deref())?;
+    limits::duration("delay", job.delay)
+}
+
+fn at_least_one(what: &str, value: Option<u32>) -> Checked {
+    match value {
+        Some(0) => Err(Code::InvalidArgument.because(format!("{what} must be at least 1"))),
+        _ => Ok(()),
+    }
+}

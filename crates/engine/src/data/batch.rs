@@ -1,0 +1,59 @@
+//! What the engine asks of a store.
+
+use std::sync::Arc;
+
+use minicbor::{Decode, Encode};
+
+use super::{Key, Record, Row, Span, TableSpec};
+
+/// The counters of a namespace, written with every batch.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Encode, Decode)]
+pub struct Head {
+    #[n(0)]
+    pub next_id: i64,
+    /// The end of the block of ids that the catalog gave.
+    #[n(1)]
+    pub id_end: i64,
+    /// Numbers rows that users never name.
+    #[n(2)]
+    pub next_sequence: i64,
+    /// Engine time, in milliseconds since 1970.
+    #[n(3)]
+    pub time: i64,
+    /// All the time during which server or store was down. Leases run on `time - downtime`.
+    #[n(4)]
+    pub downtime: i64,
+}
+
+impl Row for Head {
+    const TABLE: &TableSpec = &TableSpec::by_id("head");
+
+    fn key(&self) -> Key {
+        0.into()
+    }
+}
+
+/// What one transaction writes. No key is in it twice.
+pub struct Batch {
+    pub head: Head,
+    pub tables: Vec<Changes>,
+}
+
+/// Each list is sorted by key.
+pub struct Changes {
+    pub table: &'static TableSpec,
+    pub inserts: Vec<(Key, Arc<dyn Record>)>,
+    pub updates: Vec<(Key, Arc<dyn Record>)>,
+    pub deletes: Vec<Key>,
+}
+
+/// Asks for the first `limit` rows of a span.
+#[derive(Debug, Clone)]
+pub struct Read {
+    pub table: &'static TableSpec,
+    pub span: Span,
+    pub limit: usize,
+}
+
+/// The answer to a [`Read`]: keys and bodies, sorted by key.
+pub type Rows = Vec<(Key, Vec<u8>)>;

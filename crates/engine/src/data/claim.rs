@@ -1,0 +1,61 @@
+//! Names that only one holder may have at a time.
+
+use minicbor::{Decode, Encode};
+
+use super::{Key, Packed, Row, TableSpec};
+use crate::rejection::Handled;
+use crate::tx::Tx;
+
+#[derive(Debug, Encode, Decode)]
+pub struct Claim {
+    #[cbor(n(0), with = "minicbor::bytes")]
+    name: Vec<u8>,
+    #[n(1)]
+    pub holder: i64,
+}
+
+impl Claim {
+    /// Held by an unfinished job.
+    pub(crate) fn dedupe(queue: &str, dedupe: &str) -> Packed {
+        Packed::new().tag(0).text(queue).text(dedupe)
+    }
+
+    /// Held by a buffered message.
+    pub(crate) fn message_id(name: &str, key: &str, id: &str) -> Packed {
+        Packed::new().tag(1).text(name).text(key).text(id)
+    }
+
+    /// Held by the instance that a message with this key started.
+    pub(crate) fn start_lock(process: &str, key: &str) -> Packed {
+        Packed::new().tag(2).text(process).text(key)
+    }
+
+    /// With a process id appended: held by the newest buffered message that the process has had.
+    pub(crate) fn last_received(name: &str, key: &str) -> Packed {
+        Packed::new().tag(3).text(name).text(key)
+    }
+
+    pub(crate) fn holder(tx: &mut Tx, name: &Packed) -> Handled<Option<i64>> {
+        Ok(tx.get::<Self>(name.clone())?.map(|claim| claim.holder))
+    }
+
+    /// The caller has looked at the holder first.
+    pub(crate) fn take(tx: &mut Tx, name: &Packed, holder: i64) {
+        tx.put(Self {
+            name: name.bytes().into(),
+            holder,
+        });
+    }
+}
+
+impl Row for Claim {
+    const TABLE: &TableSpec = &TableSpec::packed("claims");
+
+    fn key(&self) -> Key {
+        Packed::from_bytes(&self.name).into()
+    }
+
+    fn heap(&self) -> usize {
+        2 * self.name.len()
+    }
+}

@@ -1,0 +1,63 @@
+//! The list of every table of a namespace.
+
+use super::{AnyTable, Blob, Claim, Finished, Row, Table, TableSpec};
+use crate::due::Due;
+use crate::hospital::Fault;
+use crate::process::{
+    Definition, Instance, Message, MessageStart, Process, Step, Subscription, Token, Trace,
+    Variable, Version,
+};
+use crate::queue::{Bundle, Job, Queue};
+use crate::receipt::Receipt;
+
+pub(crate) trait Cached: Row + Sized {
+    fn table(tables: &mut Tables) -> &mut Table<Self>;
+}
+
+macro_rules! tables {
+    ($($field:ident: $row:ty,)*) => {
+        pub const TABLES: &[&TableSpec] = &[$(<$row>::TABLE),*];
+
+        #[derive(Default)]
+        pub(crate) struct Tables {
+            $($field: Table<$row>,)*
+        }
+
+        impl Tables {
+            pub fn all(&mut self) -> [&mut dyn AnyTable; TABLES.len()] {
+                [$(&mut self.$field),*]
+            }
+        }
+
+        $(impl Cached for $row {
+            fn table(tables: &mut Tables) -> &mut Table<Self> {
+                &mut tables.$field
+            }
+        })*
+    };
+}
+
+tables! {
+    blobs: Blob,
+    claims: Claim,
+    due: Due,
+    receipts: Receipt,
+    queues: Queue,
+    jobs: Job,
+    finished_jobs: Finished<Job>,
+    bundles: Bundle,
+    processes: Process,
+    versions: Version,
+    definitions: Definition,
+    instances: Instance,
+    finished_instances: Finished<Instance>,
+    steps: Step,
+    tokens: Token,
+    variables: Variable,
+    traces: Trace,
+    message_starts: MessageStart,
+    subscriptions: Subscription,
+    messages: Message,
+    faults: Fault,
+    closed_faults: Finished<Fault>,
+}

@@ -1,0 +1,207 @@
+//! Work that the engine does by itself when its time comes, a slice for each batch.
+
+use std::collections::BTreeSet;
+
+use minicbor::{Decode, Encode};
+
+use crate::data::{Key, Packed, Row, TableSpec, Text};
+use crate::process::{self, Path, Work};
+use crate::queue::{self, Bundle, Line};
+use crate::receipt::Receipt;
+use crate::rejection::{Handled, Stop};
+use crate::tx::Tx;
+
+/// Items of each kind in a slice.
+const SLICE: usize = 1024;
+
+#[derive(Debug, Encode, Decode)]
+pub(crate) struct Due {
+    #[n(0)]
+    at: i64,
+    #[n(1)]
+    sequence: i64,
+    #[n(2)]
+    errand: Errand,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(crate) enum Errand {
+    #[n(0)]
+    Timer {
+        #[n(0)]
+        step: Path,
+        #[n(1)]
+        element: Text,
+    },
+    /// What did not fit into one slice of an instance's work.
+    #[n(1)]
+    Continue {
+        #[n(0)]
+        instance: i64,
+        #[n(1)]
+        work: Vec<Work>,
+    },
+    #[n(2)]
+    ExpireMessage {
+        #[n(0)]
+        name: Text,
+        #[n(1)]
+        key: Text,
+        #[n(2)]
+        id: i64,
+    },
+    /// A start lock is free again, so a buffered message may start the next instance.
+    #[n(3)]
+    StartNext {
+        #[n(0)]
+        process: Text,
+        #[n(1)]
+        key: Text,
+    },
+    #[n(4)]
+    ForgetReceipt {
+        #[n(0)]
+        by: Text,
+        #[n(1)]
+        key: Text,
+    },
+}
+
+impl Due {
+    pub fn key_of(at: i64, sequence: i64) -> Key {
+        Packed::new().int(at).int(sequence).into()
+    }
+
+    /// Returns the sequence number, which with `at` names the row.
+    pub fn schedule(tx: &mut Tx, at: i64, errand: Errand) -> i64 {
+        let sequence = tx.new_sequence();
+        tx.put(Self {
+            at,
+            sequence,
+            errand,
+        });
+        sequence
+    }
+}
+
+impl Row for Due {
+    const TABLE: &TableSpec = &TableSpec::packed("due");
+
+    fn key(&self) -> Key {
+        Self::key_of(self.at, self.sequence)
+    }
+
+    fn heap(&self) -> usize {
+        match &self.errand {
+            Errand::Continue { work, .. } => work.len() * 128,
+            _ => 96,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Item {
+    DelayedJob(i64),
+    Lease(i64),
+    Errand(Key),
+}
+
+impl Item {
+    pub fn run(&self, tx: &mut Tx) -> Handled {
+        match self {
+            Self::DelayedJob(job) => queue::end_delay(tx, *job),
+            Self::Lease(job) => queue::lapse(tx, *job),
+            Self::Errand(key) => {
+                // An earlier item of the slice may have cancelled this one.
+                let Some(due) = tx.get::<Due>(key.clone())? else {
+                    return Ok(());
+                };
+                tx.delete::<Due>(key.clone());
+                match &due.errand {
+                    Errand::Timer { step, element } => process::fire_timer(tx, step, element),
+                    Errand::Continue { instance, work } => process::go_on(tx, *instance, work),
+                    Errand::ExpireMessage { name, key, id } => {
+                        process::expire_message(tx, name, key, *id)
+                    }
+                    Errand::StartNext { process, key } => process::start_next(tx, process, key),
+                    Errand::ForgetReceipt { by, key } => {
+                        tx.delete::<Receipt>(Receipt::key_of(by, key));
+                        Ok(())
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Slice {
+    pub items: Vec<Item>,
+    /// When the first item that is not due yet will be.
+    pub next: Option<i64>,
+    pub missed: bool,
+}
+
+impl Slice {
+    pub fn collect(tx: &mut Tx, set_aside: &BTreeSet<Item>) -> Self {
+        let (now, downtime) = (tx.now(), tx.head.downtime);
+        let mut slice = Self::default();
+        let mut source = Source {
+            slice: &mut slice,
+            set_aside,
+            now,
+            taken: 0,
+        };
+        let scanned = tx.scan::<Bundle>(Line::Delayed.span(), |bundle| {
+            source.offer(
+                bundle.rank,
+                bundle.jobs.iter().copied().map(Item::DelayedJob),
+            )
+        });
+        source.end(scanned);
+        let scanned = tx.scan::<Bundle>(Line::Leased.span(), |bundle| {
+            source.offer(
+                bundle.rank + downtime,
+                bundle.jobs.iter().copied().map(Item::Lease),
+            )
+        });
+        source.end(scanned);
+        let scanned = tx.scan::<Due>(Due::TABLE.everything(), |due| {
+            source.offer(due.at, [Item::Errand(due.key())])
+        });
+        source.end(scanned);
+        slice
+    }
+}
+
+struct Source<'a> {
+    slice: &'a mut Slice,
+    set_aside: &'a BTreeSet<Item>,
+    now: i64,
+    taken: usize,
+}
+
+impl Source<'_> {
+    /// Says whether to look further.
+    fn offer(&mut self, at: i64, items: impl IntoIterator<Item = Item>) -> bool {
+        if at > self.now {
+            self.slice.next = Some(self.slice.next.map_or(at, |next| next.min(at)));
+            return false;
+        }
+        self.slice.items.extend(
+            items
+                .into_iter()
+                .filter(|item| !self.set_aside.contains(item)),
+        );
+        self.slice.items.len() - self.taken < SLICE
+    }
+
+    fn end(&mut self, scanned: Handled) {
+        self.taken = self.slice.items.len();
+        match scanned.map_err(Stop::rejection) {
+            Ok(()) => {}
+            Err(None) => self.slice.missed = true,
+            Err(Some(rejection)) => tracing::error!("due work is held up: {rejection}"),
+        }
+    }
+}

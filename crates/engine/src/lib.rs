@@ -1,0 +1,24 @@
+//! The rules of Weirgate. Time, randomness and stored rows are inputs; writes and answers are outputs.
+
+mod command;
+pub mod data;
+mod due;
+mod engine;
+pub mod hospital;
+pub mod limits;
+pub mod process;
+pub mod queue;
+mod receipt;
+mod rejection;
+mod reply;
+mod request;
+mod sandbox;
+mod tx;
+mod waiters;
+
+pub use command::*;
+pub use engine::{Engine, Fate};
+pub use rejection::{Code, Rejection};
+pub use reply::{Delivery, Reply, Started};
+pub use request::{Answer, Idempotency, Mode, Request, Ticket};
+pub use sandbox::Sandbox;

@@ -1,0 +1,221 @@
+//! Timer, message and error events: waiting for them, and what they set off.
+
+use weirgate_api::Variables;
+use weirgate_model::{Attribute, Element, Kind, Timer, TimerKind, Trigger};
+
+use super::run::{Run, Work};
+use super::{Awaited, Event, Path, Phase, Step, Subscription, Then, Wait, expressions, variables};
+use crate::data::Text;
+use crate::due::{Due, Errand};
+use crate::hospital::Failure;
+use crate::rejection::{Handled, Stop};
+use crate::tx::Tx;
+
+fn trigger_of(element: &Element) -> Option<&Trigger> {
+    match &element.kind {
+        Kind::Catch(trigger) | Kind::Boundary { trigger, .. } => Some(trigger),
+        _ => None,
+    }
+}
+
+impl<'a> Run<'a> {
+    fn boundaries(&self, element: &'a Element) -> impl Iterator<Item = &'a Element> + use<'a> {
+        let model = self.model;
+        element
+            .boundaries
+            .iter()
+            .map(|index| &model.elements[*index])
+    }
+
+    /// Opens the step's own wait, if it has one, and those of its boundary events.
+    pub fn open_waits(&mut self, step: &mut Step) -> Handled {
+        let element = self.element(&step.element);
+        let own = matches!(element.kind, Kind::Catch(_)).then_some(element);
+        for event in own.into_iter().chain(self.boundaries(element)) {
+            let element = Text::from(&event.id);
+            match trigger_of(event) {
+                Some(Trigger::Timer(kind, rule)) => {
+                    let rule = expressions::timer(self.tx, &step.path, *kind, rule)?;
+                    self.set_timer(step, element, *kind, rule, self.tx.now(), 0);
+                }
+                Some(Trigger::Message { name, key }) => {
+                    let name = expressions::name(self.tx, &step.path, "the message's name", name)?;
+                    let key = expressions::correlation_key(self.tx, &step.path, key)?;
+                    let sequence = Subscription::open(
+                        self.tx,
+                        &name,
+                        &key,
+                        &self.instance.process,
+                        &step.path,
+                        &element,
+                    );
+                    step.waits.push(Wait {
+                        element,
+                        sequence,
+                        awaited: Awaited::Message { name, key },
+                    });
+                }
+                Some(Trigger::Error { .. }) | None => {}
+            }
+        }
+        if step
+            .waits
+            .iter()
+            .any(|wait| matches!(wait.awaited, Awaited::Message { .. }))
+        {
+            self.agenda.push_back(Work::Receive(step.path.clone()));
+        }
+        Ok(())
+    }
+
+    fn set_timer(
+        &mut self,
+        step: &mut Step,
+        element: Text,
+        kind: TimerKind,
+        rule: Text,
+        opened: i64,
+        fired: u32,
+    ) {
+        let timer = Timer::parse(kind, &rule).expect("the rule was checked when the wait opened");
+        let Some(due) = timer.due(opened, fired, self.tx.now()) else {
+            return;
+        };
+        let sequence = Due::schedule(
+            self.tx,
+            due,
+            Errand::Timer {
+                step: step.path.clone(),
+                element: element.clone(),
+            },
+        );
+        step.waits.push(Wait {
+            element,
+            sequence,
+            awaited: Awaited::Timer {
+                due,
+                rule,
+                opened,
+                fired,
+            },
+        });
+    }
+
+    pub fn close_waits(&mut self, step: &mut Step) {
+        for Wait {
+            sequence, awaited, ..
+        } in step.waits.drain(..)
+        {
+            match awaited {
+                Awaited::Timer { due, .. } => self.tx.delete::<Due>(Due::key_of(due, sequence)),
+                Awaited::Message { name, key } => {
+                    self.tx.delete::<Subscription>(Subscription::key_of(
+                        &name,
+                        &key,
+                        &self.instance.process,
+                        sequence,
+                    ));
+                }
+            }
+        }
+    }
+
+    /// With output mappings a result stays local, and only their targets leave the step.
+    pub fn accept(&mut self, step: &mut Step, result: &Variables) -> Handled {
+        if self.element(&step.element).outputs.is_empty() {
+            variables::write_outward(self.tx, &step.path, result)
+        } else {
+            variables::write_local(self.tx, step, result)
+        }
+    }
+
+    /// What the step waited for has happened.
+    pub fn complete(&mut self, mut step: Step, result: &Variables) -> Handled {
+        self.close_waits(&mut step);
+        self.accept(&mut step, result)?;
+        self.proceed(Step {
+            phase: Phase::Leaving,
+            job: None,
+            ..step
+        })
+    }
+
+    /// `event` is the step's own element or one of its boundary events.
+    pub fn trigger(&mut self, step: Step, event: &Element, result: &Variables) -> Handled {
+        let Kind::Boundary { interrupting, .. } = event.kind else {
+            return self.complete(step, result);
+        };
+        let scope = step.path.parent();
+        let mut boundary = self.new_step(&scope, event);
+        let path = boundary.path.clone();
+        self.accept(&mut boundary, result)?;
+        self.save(boundary);
+        self.change_active(&scope, 1)?;
+        if interrupting {
+            return self.interrupt(step, Then::Boundary(path), self.rule(&event.id));
+        }
+        self.save(step);
+        self.agenda.push_back(Work::Proceed(path));
+        Ok(())
+    }
+
+    /// The innermost step, from `from` outward, with a boundary event for this code.
+    pub fn catcher(&mut self, from: &Path, code: &str) -> Handled<Option<(Step, &'a Element)>> {
+        let mut path = from.clone();
+        while !path.is_root() {
+            let step = self.step(&path)?.expect("a live step has its scopes");
+            let catching = |wanted: Option<&str>| {
+                self.boundaries(self.element(&step.element))
+                    .find(|event| matches!(trigger_of(event), Some(Trigger::Error { code }) if code.as_deref() == wanted))
+            };
+            if let Some(event) = catching(Some(code)).or_else(|| catching(None)) {
+                return Ok(Some((step, event)));
+            }
+            path = path.parent();
+        }
+        Ok(None)
+    }
+
+    pub fn throw_from_end(&mut self, step: Step, code: &Attribute) -> Handled {
+        let code = expressions::name(self.tx, &step.path, "the error's code", code)?;
+        let caught = self.catcher(&step.path.parent(), &code)?;
+        let (scope, event) = caught.ok_or_else(|| Stop::Failed(Failure::uncaught(&code, "")))?;
+        variables::map_outputs(self.tx, &step.path, &self.element(&step.element).outputs)?;
+        self.remove(&step, Event::Completed)?;
+        self.trigger(scope, event, &Variables::default())
+    }
+}
+
+pub(crate) fn fire_timer(tx: &mut Tx, path: &Path, element: &Text) -> Handled {
+    Run::on(tx, path.instance(), |run| {
+        let Some(mut step) = run.live_step(path)? else {
+            return Ok(());
+        };
+        let position = step
+            .waits
+            .iter()
+            .position(|wait| wait.element == *element)
+            .expect("a timer has its wait");
+        let event = run.element(element);
+        if let (
+            Awaited::Timer {
+                rule,
+                opened,
+                fired,
+                ..
+            },
+            Some(Trigger::Timer(TimerKind::Cycle, _)),
+        ) = (step.waits.remove(position).awaited, trigger_of(event))
+        {
+            run.set_timer(
+                &mut step,
+                element.clone(),
+                TimerKind::Cycle,
+                rule,
+                opened,
+                fired + 1,
+            );
+        }
+        run.trigger(step, event, &Variables::default())
+    })
+}

@@ -1,0 +1,271 @@
+//! How a token enters an element, leaves it, and waits at a join.
+
+use minicbor::{Decode, Encode};
+use weirgate_model::{Element, ElementIndex, FlowIndex, Kind};
+
+use super::run::{Run, Work, is_live};
+use super::{Ending, Event, Instance, Path, Phase, Step, Then, expressions, variables};
+use crate::data::{Key, Packed, Row, TableSpec, Text};
+use crate::hospital::{self, Failure};
+use crate::queue::{self, Task};
+use crate::rejection::{Handled, Stop};
+
+/// The tokens that wait on one incoming flow of a parallel gateway.
+///
+/// The row with an empty `flow` sums up the others: it counts the flows that have a token, and names the step that
+/// stands for all of them.
+#[derive(Debug, Encode, Decode)]
+pub(crate) struct Token {
+    #[n(0)]
+    scope: Path,
+    #[n(1)]
+    gateway: Text,
+    #[n(2)]
+    flow: Text,
+    #[n(3)]
+    count: u32,
+    #[n(4)]
+    step: i64,
+}
+
+impl Token {
+    fn prefix(scope: &Path, gateway: &str) -> Packed {
+        scope.scope().text(gateway)
+    }
+}
+
+impl Row for Token {
+    const TABLE: &TableSpec = &TableSpec::packed("tokens");
+
+    fn key(&self) -> Key {
+        Self::prefix(&self.scope, &self.gateway)
+            .text(&self.flow)
+            .into()
+    }
+}
+
+impl Run<'_> {
+    pub fn arrive(&mut self, scope: &Path, element: &Text, flow: Option<&Text>) -> Handled {
+        if !is_live(self.tx, scope)? {
+            return Ok(());
+        }
+        let element = self.element(element);
+        if let (Kind::Parallel, Some(flow), 2..) = (&element.kind, flow, element.incoming.len()) {
+            return self.join(scope, element, flow);
+        }
+        let step = self.new_step(scope, element);
+        self.proceed(step)
+    }
+
+    fn join(&mut self, scope: &Path, gateway: &Element, flow: &Text) -> Handled {
+        let prefix = Token::prefix(scope, &gateway.id);
+        let token = |flow: &Text, count, step| Token {
+            scope: scope.clone(),
+            gateway: Text::from(&gateway.id),
+            flow: flow.clone(),
+            count,
+            step,
+        };
+        let (mut filled, step) = match self.tx.get::<Token>(prefix.clone().text(""))? {
+            Some(sum) => {
+                self.change_active(scope, -1)?;
+                (sum.count, sum.step)
+            }
+            None => {
+                let step = self.new_step(scope, gateway);
+                let id = step.path.id();
+                self.wait(step);
+                (0, id)
+            }
+        };
+        let earlier = self
+            .tx
+            .get::<Token>(prefix.clone().text(flow))?
+            .map_or(0, |token| token.count);
+        self.tx.put(token(flow, earlier + 1, 0));
+        filled += u32::from(earlier == 0);
+        if (filled as usize) < gateway.incoming.len() {
+            self.tx.put(token(&Text::default(), filled, step));
+            return Ok(());
+        }
+        filled = 0;
+        for row in self.tx.all::<Token>(prefix.span())? {
+            if row.flow.is_empty() || row.count == 1 {
+                self.tx.delete::<Token>(row.key());
+            } else {
+                filled += 1;
+                self.tx.put(token(&row.flow, row.count - 1, 0));
+            }
+        }
+        if filled > 0 {
+            let next = self.new_step(scope, gateway);
+            self.tx.put(token(&Text::default(), filled, next.path.id()));
+            self.change_active(scope, 1)?;
+            self.wait(next);
+        }
+        let step = self.step(&scope.child(step))?.expect("a join has a step");
+        self.proceed(Step {
+            phase: Phase::Leaving,
+            ..step
+        })
+    }
+
+    /// Deletes what waits at a join that is being ended.
+    pub fn drop_tokens(&mut self, join: &Step) -> Handled {
+        for token in self
+            .tx
+            .all::<Token>(Token::prefix(&join.path.parent(), &join.element).span())?
+        {
+            self.tx.delete::<Token>(token.key());
+        }
+        Ok(())
+    }
+
+    pub fn enter(&mut self, mut step: Step) -> Handled {
+        let element = self.element(&step.element);
+        variables::map_inputs(self.tx, &mut step, &element.inputs)?;
+        match &element.kind {
+            Kind::PassThrough | Kind::Exclusive { .. } | Kind::Parallel | Kind::Boundary { .. } => {
+                return self.leave(step);
+            }
+            Kind::ErrorEnd { code } => return self.throw_from_end(step, code),
+            Kind::TerminateEnd => {
+                variables::map_outputs(self.tx, &step.path, &element.outputs)?;
+                self.remove(&step, Event::Completed)?;
+                let scope = self
+                    .step(&step.path.parent())?
+                    .expect("a live step has a scope");
+                return self.interrupt(scope, Then::Complete, self.rule(&step.element));
+            }
+            Kind::Job(job) => {
+                let queue = expressions::name(self.tx, &step.path, "the job type", &job.queue)?;
+                let retries = expressions::retries(self.tx, &step.path, &job.retries)?;
+                let task = Task {
+                    place: self.place(&step),
+                    retries,
+                    business_key: self.instance.business_key.clone(),
+                };
+                step.job = Some(queue::add_task(self.tx, &queue, task)?);
+            }
+            Kind::Subprocess { start } => {
+                step.active = 1;
+                self.send_token(&step.path, *start, None);
+            }
+            Kind::Catch(_) => {}
+        }
+        self.open_waits(&mut step)?;
+        self.wait(step);
+        Ok(())
+    }
+
+    fn wait(&mut self, step: Step) {
+        self.record(&step, Event::Started, step.job);
+        self.save(Step {
+            phase: Phase::Waiting,
+            ..step
+        });
+    }
+
+    pub fn leave(&mut self, step: Step) -> Handled {
+        if step.path.is_root() {
+            return self.end_instance(&step, None);
+        }
+        let element = self.element(&step.element);
+        variables::map_outputs(self.tx, &step.path, &element.outputs)?;
+        let chosen;
+        let flows = match element.kind {
+            Kind::Exclusive { default } if !element.outgoing.is_empty() => {
+                chosen = [self.choose(&step.path, element, default)?];
+                &chosen[..]
+            }
+            _ => &element.outgoing,
+        };
+        self.remove(&step, Event::Completed)?;
+        let scope = step.path.parent();
+        for flow in flows.iter().map(|flow| &self.model.flows[*flow]) {
+            self.send_token(&scope, flow.target, Some(Text::from(&flow.id)));
+        }
+        self.change_active(&scope, flows.len() as i32 - 1)
+    }
+
+    fn choose(
+        &mut self,
+        step: &Path,
+        gateway: &Element,
+        default: Option<FlowIndex>,
+    ) -> Handled<FlowIndex> {
+        for index in gateway
+            .outgoing
+            .iter()
+            .copied()
+            .filter(|index| Some(*index) != default)
+        {
+            let flow = &self.model.flows[index];
+            let Some(condition) = &flow.condition else {
+                return Ok(index);
+            };
+            if expressions::condition(self.tx, step, &flow.id, condition)? {
+                return Ok(index);
+            }
+        }
+        let message = "no condition is true, and the gateway has no default flow";
+        default.ok_or_else(|| {
+            Stop::Failed(Failure::new(
+                hospital::Kind::Expression,
+                "NO_FLOW_CHOSEN",
+                message,
+            ))
+        })
+    }
+
+    fn send_token(&mut self, scope: &Path, target: ElementIndex, flow: Option<Text>) {
+        let element = Text::from(&self.model.elements[target].id);
+        self.agenda.push_back(Work::Arrive {
+            scope: scope.clone(),
+            element,
+            flow,
+        });
+    }
+
+    /// A scope leaves when nothing in it is active.
+    pub fn change_active(&mut self, scope: &Path, change: i32) -> Handled {
+        if change == 0 {
+            return Ok(());
+        }
+        let mut scope = self.step(scope)?.expect("a live step has a scope");
+        scope.active = scope
+            .active
+            .checked_add_signed(change)
+            .expect("a step is counted in its scope");
+        if scope.active == 0 {
+            self.close_waits(&mut scope);
+            scope.phase = Phase::Leaving;
+            self.agenda.push_back(Work::Proceed(scope.path.clone()));
+        }
+        self.save(scope);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, step: &Step, event: Event) -> Handled {
+        if step.has_locals {
+            variables::drop_locals(self.tx, &step.path)?;
+        }
+        if step.has_row {
+            self.tx.delete::<Step>(step.key());
+        }
+        self.record(step, event, None);
+        Ok(())
+    }
+
+    /// The instance's own variables stay, as its result.
+    pub fn end_instance(&mut self, root: &Step, cancelled: Option<hospital::Actor>) -> Handled {
+        self.tx.delete::<Step>(root.key());
+        let ending = Ending {
+            at: self.tx.now(),
+            cancelled,
+        };
+        Instance::update(self.tx, self.instance.id, |instance| {
+            instance.ending = Some(ending)
+        })
+    }
+}

@@ -1,0 +1,252 @@
+//! Moves one instance as far as it goes, or by one slice of steps.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use minicbor::{Decode, Encode};
+use weirgate_model::{self as model, Element};
+
+use super::{Definition, Entry, Event, Instance, Path, Phase, Place, Step, Trace};
+use crate::data::Text;
+use crate::due::{Due, Errand};
+use crate::hospital::{self, Failure, Kind};
+use crate::rejection::{Handled, Stop};
+use crate::tx::{Tx, without_panic};
+
+const SLICE_STEPS: usize = 256;
+/// An instance that takes this many steps without waiting is in a loop.
+const MAX_UNBROKEN_STEPS: u32 = 100_000;
+
+/// Other commands may come between two slices, so each kind first checks that it still applies.
+#[derive(Debug, Clone, Encode, Decode)]
+pub(crate) enum Work {
+    /// A token reaches an element.
+    #[n(0)]
+    Arrive {
+        #[n(0)]
+        scope: Path,
+        #[n(1)]
+        element: Text,
+        #[n(2)]
+        flow: Option<Text>,
+    },
+    /// A step that has a row enters or leaves.
+    #[n(1)]
+    Proceed(#[n(0)] Path),
+    #[n(2)]
+    Terminate(#[n(0)] Path),
+    /// A step looks for a buffered message.
+    #[n(3)]
+    Receive(#[n(0)] Path),
+}
+
+pub(super) struct Run<'a> {
+    pub tx: &'a mut Tx,
+    /// As it was when the run began.
+    pub instance: &'a Instance,
+    pub model: &'a model::Process,
+    pub agenda: VecDeque<Work>,
+    trace: Vec<Entry>,
+    unbroken_steps: u32,
+}
+
+impl<'a> Run<'a> {
+    /// Calls `begin`, then works off the agenda. It does nothing if the instance has ended.
+    pub fn on(tx: &mut Tx, instance: i64, begin: impl FnOnce(&mut Run) -> Handled) -> Handled {
+        let Some(instance) = Instance::load(tx, instance)? else {
+            return Ok(());
+        };
+        let definition = tx.require::<Definition>(instance.definition)?;
+        let (model, agenda, trace) = (definition.model(), VecDeque::new(), Vec::new());
+        let mut run = Run {
+            tx,
+            instance: &instance,
+            model,
+            agenda,
+            trace,
+            unbroken_steps: 0,
+        };
+        begin(&mut run)?;
+        run.work_a_slice()?;
+        run.finish()
+    }
+
+    fn work_a_slice(&mut self) -> Handled {
+        for _ in 0..SLICE_STEPS.min(self.tx.steps_left) {
+            let Some(work) = self.agenda.pop_front() else {
+                break;
+            };
+            self.tx.steps_left -= 1;
+            match work {
+                Work::Arrive {
+                    scope,
+                    element,
+                    flow,
+                } => {
+                    self.unbroken_steps += 1;
+                    self.arrive(&scope, &element, flow.as_ref())?;
+                }
+                Work::Proceed(path) => {
+                    if let Some(step) = self.live_step(&path)?.filter(|step| step.fault.is_none()) {
+                        self.proceed(step)?;
+                    }
+                }
+                Work::Terminate(path) => self.terminate(&path)?,
+                Work::Receive(path) => self.receive(&path)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Handled {
+        let Self {
+            tx,
+            instance,
+            agenda,
+            trace: entries,
+            unbroken_steps,
+            ..
+        } = self;
+        if !entries.is_empty() {
+            let sequence = tx.new_sequence();
+            tx.put(Trace {
+                instance: instance.id,
+                sequence,
+                at: tx.now(),
+                entries,
+            });
+        }
+        if agenda.is_empty() || tx.get::<Instance>(instance.id)?.is_none() {
+            return Ok(());
+        }
+        for work in Vec::from(agenda).chunks(SLICE_STEPS) {
+            Due::schedule(
+                tx,
+                tx.now(),
+                Errand::Continue {
+                    instance: instance.id,
+                    work: work.into(),
+                },
+            );
+        }
+        Instance::update(tx, instance.id, |instance| {
+            instance.unbroken_steps = unbroken_steps
+        })
+    }
+
+    /// Enters or leaves the step. If that fails, it is undone and the step gets a fault.
+    pub fn proceed(&mut self, mut step: Step) -> Handled {
+        let (mark, agenda, trace) = (self.tx.mark(), self.agenda.len(), self.trace.len());
+        let outcome = without_panic(|| match step.phase {
+            _ if self.unbroken_steps > MAX_UNBROKEN_STEPS && !step.path.is_root() => {
+                let message = format!(
+                    "the instance took {MAX_UNBROKEN_STEPS} steps without waiting; look for a loop here"
+                );
+                Err(Stop::Failed(Failure::new(
+                    Kind::System,
+                    "RUNAWAY_LOOP",
+                    &message,
+                )))
+            }
+            Phase::Entering => self.enter(step.clone()),
+            Phase::Leaving => self.leave(step.clone()),
+            Phase::Waiting | Phase::Terminating(..) => Ok(()),
+        });
+        let failure = match outcome {
+            Err(Stop::Failed(failure)) => failure,
+            Err(Stop::Rejected(rejection)) => {
+                Failure::new(Kind::System, rejection.code.as_str(), &rejection.detail)
+            }
+            done_or_missed => return done_or_missed,
+        };
+        self.tx.roll_back(mark);
+        // Entering and leaving only ever add to the back.
+        self.agenda.truncate(agenda);
+        self.trace.truncate(trace);
+        let place = self.place(&step);
+        step.fault = Some(hospital::admit_step(self.tx, place, failure)?);
+        self.record(&step, Event::Faulted, step.fault);
+        self.save(step);
+        Ok(())
+    }
+
+    pub fn element(&self, id: &str) -> &'a Element {
+        self.model
+            .element(id)
+            .expect("a step's element is in its model")
+    }
+
+    pub fn place(&self, step: &Step) -> Place {
+        let Instance {
+            process,
+            version,
+            definition,
+            ..
+        } = self.instance;
+        let (step, element) = (step.path.clone(), step.element.clone());
+        Place {
+            step,
+            element,
+            process: process.clone(),
+            version: *version,
+            definition: *definition,
+        }
+    }
+
+    pub fn new_step(&mut self, scope: &Path, element: &Element) -> Step {
+        Step::new(
+            scope.child(self.tx.new_id()),
+            Text::from(&element.id),
+            self.tx.now(),
+        )
+    }
+
+    pub fn step(&mut self, path: &Path) -> Handled<Option<Step>> {
+        Ok(self.tx.get::<Step>(path.key())?.map(Arc::unwrap_or_clone))
+    }
+
+    pub fn live_step(&mut self, path: &Path) -> Handled<Option<Step>> {
+        if is_live(self.tx, path)? {
+            self.step(path)
+        } else {
+            Ok(None)
+        }
+    }
+
+    pub fn save(&mut self, step: Step) {
+        self.tx.put(Step {
+            has_row: true,
+            ..step
+        });
+    }
+
+    pub fn record(&mut self, step: &Step, event: Event, related: Option<i64>) {
+        self.trace.push(Entry {
+            step: step.path.id(),
+            element: step.element.clone(),
+            event,
+            related,
+        });
+    }
+}
+
+/// The step is there, and neither it nor a scope around it is being ended.
+pub(super) fn is_live(tx: &mut Tx, path: &Path) -> Handled<bool> {
+    for key in path.keys_outward() {
+        if tx
+            .get::<Step>(key)?
+            .is_none_or(|step| matches!(step.phase, Phase::Terminating(..)))
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+pub(crate) fn go_on(tx: &mut Tx, instance: i64, work: &[Work]) -> Handled {
+    Run::on(tx, instance, |run| {
+        run.unbroken_steps = run.instance.unbroken_steps;
+        run.agenda.extend(work.iter().cloned());
+        Ok(())
+    })
+}

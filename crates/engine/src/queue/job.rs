@@ -1,0 +1,243 @@
+//! The row of a job.
+
+use minicbor::{Decode, Encode};
+use weirgate_api::JobState;
+
+use super::Queue;
+use crate::data::{Cell, Column, Content, Key, Row, TableSpec, Text, history_table};
+use crate::hospital::Actor;
+use crate::process::{Path, Place};
+
+/// How many failed attempts a job remembers.
+const KEPT_ATTEMPTS: usize = 5;
+
+#[derive(Debug, Clone, Default, Encode, Decode)]
+pub struct Job {
+    #[n(0)]
+    pub id: i64,
+    #[n(1)]
+    pub queue: Text,
+    #[n(2)]
+    pub standing: Standing,
+    /// The sequence number of the bundle that holds the job while it is ready, delayed or leased.
+    #[n(3)]
+    pub bundle: i64,
+    #[n(4)]
+    pub created: i64,
+    #[n(5)]
+    pub priority: i32,
+    /// Deliveries so far.
+    #[n(6)]
+    pub attempt: u32,
+    /// Failed attempts since the job was made or last retried by a person.
+    #[n(7)]
+    pub failures: u32,
+    /// Likewise for the lapsed leases of a task, which cost it no retry.
+    #[n(8)]
+    pub lapses: u32,
+    #[n(9)]
+    pub errors: Vec<Attempt>,
+    #[n(10)]
+    pub payload: Option<Content>,
+    #[n(11)]
+    pub task: Option<Box<Task>>,
+    #[n(12)]
+    pub key: Option<Text>,
+    #[n(13)]
+    pub dedupe: Option<Text>,
+    /// The attempts left, where a worker stated them.
+    #[n(14)]
+    pub stated_attempts: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, Encode, Decode)]
+pub enum Standing {
+    #[default]
+    #[n(0)]
+    Ready,
+    #[n(1)]
+    Delayed {
+        #[n(0)]
+        due: i64,
+    },
+    #[n(2)]
+    Leased(#[n(0)] Lease),
+    #[n(3)]
+    Faulted {
+        #[n(0)]
+        fault: i64,
+    },
+    #[n(4)]
+    Completed {
+        #[n(0)]
+        at: i64,
+        #[n(1)]
+        token: Option<u64>,
+        #[n(2)]
+        worker: Option<Text>,
+        #[n(3)]
+        output: Option<Content>,
+    },
+    #[n(5)]
+    Aborted {
+        #[n(0)]
+        at: i64,
+        #[n(1)]
+        actor: Actor,
+    },
+}
+
+/// Its times are on the lease clock.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Lease {
+    #[n(0)]
+    pub token: u64,
+    #[n(1)]
+    pub length: i64,
+    #[n(2)]
+    pub expires: i64,
+    /// Heartbeats do not move `expires` past this.
+    #[n(3)]
+    pub deadline: i64,
+    /// The epoch in which the worker last got an answer about it.
+    #[n(4)]
+    pub epoch: i64,
+    /// The bundle that the job came from, and returns to when it is released.
+    #[n(5)]
+    pub place: i64,
+    #[n(6)]
+    pub worker: Option<Text>,
+}
+
+/// The step of a process that a job does.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Task {
+    #[n(0)]
+    pub place: Place,
+    /// The attempts that the model allows.
+    #[n(1)]
+    pub retries: u32,
+    #[n(2)]
+    pub business_key: Option<Text>,
+}
+
+impl Task {
+    pub fn step(&self) -> &Path {
+        &self.place.step
+    }
+}
+
+/// A failed attempt.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Attempt {
+    #[n(0)]
+    pub number: u32,
+    #[n(1)]
+    pub at: i64,
+    #[n(2)]
+    pub code: Text,
+    #[n(3)]
+    pub message: Text,
+    #[n(4)]
+    pub worker: Option<Text>,
+}
+
+impl Job {
+    pub fn state(&self) -> JobState {
+        match self.standing {
+            Standing::Ready | Standing::Delayed { .. } => JobState::Waiting,
+            Standing::Leased(_) => JobState::Leased,
+            Standing::Faulted { .. } => JobState::Faulted,
+            Standing::Completed { .. } => JobState::Completed,
+            Standing::Aborted { .. } => JobState::Aborted,
+        }
+    }
+
+    /// How a state is written in the `state` column.
+    pub fn state_cell(state: JobState) -> Cell<'static> {
+        Cell::Int(match state {
+            JobState::Waiting => 0,
+            JobState::Leased => 1,
+            JobState::Faulted => 2,
+            JobState::Completed => 3,
+            JobState::Aborted => 4,
+        })
+    }
+
+    pub fn lease(&self) -> Option<&Lease> {
+        match &self.standing {
+            Standing::Leased(lease) => Some(lease),
+            _ => None,
+        }
+    }
+
+    pub fn output(&self) -> Option<&Content> {
+        match &self.standing {
+            Standing::Completed { output, .. } => output.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn attempts_left(&self, queue: &Queue) -> u32 {
+        let allowed = self
+            .task
+            .as_ref()
+            .map_or(queue.attempts(), |task| task.retries);
+        self.stated_attempts
+            .unwrap_or(allowed.saturating_sub(self.failures))
+    }
+
+    pub(crate) fn with(&self, standing: Standing) -> Self {
+        Self {
+            standing,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn spend_attempt(&mut self) {
+        self.failures += 1;
+        self.stated_attempts = self.stated_attempts.map(|left| left.saturating_sub(1));
+    }
+
+    pub(crate) fn remember_failure(&mut self, at: i64, code: &Text, message: &Text) {
+        if self.errors.len() == KEPT_ATTEMPTS {
+            self.errors.remove(0);
+        }
+        let worker = self.lease().and_then(|lease| lease.worker.clone());
+        self.errors.push(Attempt {
+            number: self.attempt,
+            at,
+            code: code.clone(),
+            message: message.clone(),
+            worker,
+        });
+    }
+}
+
+impl Row for Job {
+    // No index: every job would pay for it three times.
+    const TABLE: &TableSpec =
+        &TableSpec::by_id("jobs").columns(&[Column::Bytes("queue"), Column::Int("state")]);
+
+    fn key(&self) -> Key {
+        self.id.into()
+    }
+
+    fn cell(&self, column: usize) -> Cell<'_> {
+        [
+            Cell::text(Some(&self.queue)),
+            Self::state_cell(self.state()),
+        ][column]
+    }
+
+    fn heap(&self) -> usize {
+        let texts = [&self.key, &self.dedupe]
+            .into_iter()
+            .flatten()
+            .chain(self.errors.iter().map(|error| &error.message));
+        texts.map(|text| text.len() + 64).sum::<usize>()
+            + self.payload.as_ref().map_or(256, Content::heap)
+    }
+}
+
+history_table!(Job, "finished_jobs", &["queue"]);

@@ -1,0 +1,191 @@
+//! How an attempt ends, and what follows for the job.
+
+use std::sync::Arc;
+
+use weirgate_api::{BpmnError, Duration, JobError, Json, Variables};
+
+use super::transition::{after_delay, save, save_at};
+use super::{Job, Queue, Standing};
+use crate::command::Outcome;
+use crate::data::{Content, Finished};
+use crate::hospital::{self, Actor, Failure, Kind};
+use crate::rejection::{Code, Handled, Rejection};
+use crate::tx::Tx;
+use crate::{limits, process};
+
+/// Doubling stops here, unless the queue's own backoff is longer.
+const MAX_BACKOFF_MS: i64 = 3_600_000;
+
+pub(crate) fn finish(tx: &mut Tx, id: i64, token: Option<&str>, outcome: &Outcome) -> Handled {
+    let job = held(tx, id, token)?;
+    match outcome {
+        Outcome::Complete(output) => complete(tx, &job, output.as_ref()),
+        Outcome::Fail {
+            error,
+            attempts_left,
+            variables,
+        } => {
+            if let Some(task) = &job.task {
+                process::set_locals(tx, task.step(), variables)?;
+            }
+            fail(tx, &job, error, *attempts_left)
+        }
+        Outcome::Throw(error) => throw(tx, &job, error),
+        Outcome::Release => {
+            let Some(lease) = job.lease() else {
+                return Ok(());
+            };
+            let released = Job {
+                attempt: job.attempt - 1,
+                ..job.with(Standing::Ready)
+            };
+            save_at(tx, Some(&job), released, Some(lease.place)).map(drop)
+        }
+    }
+}
+
+/// The job, if a worker with this token may answer for it.
+pub(super) fn held(tx: &mut Tx, id: i64, token: Option<&str>) -> Handled<Arc<Job>> {
+    let is_mine = |held: u64| token.is_some_and(|token| u64::from_str_radix(token, 16) == Ok(held));
+    let lost = |because: &str| {
+        Err(Code::LeaseLost
+            .because(format!(
+                "this token does not hold job {id}, which {because}; stop working on it"
+            ))
+            .into())
+    };
+    let Some(job) = tx.get::<Job>(id)? else {
+        let finished = tx
+            .get::<Finished<Job>>(id)?
+            .ok_or_else(|| Rejection::no_such("job", id))?;
+        return match &finished.0.standing {
+            _ if token.is_none() => Err(Code::JobNotFound
+                .because(format!("job {id} has ended"))
+                .into()),
+            Standing::Completed {
+                token: Some(held), ..
+            } if is_mine(*held) => Err(Code::AlreadyCompleted
+                .because(format!("job {id} was completed with this token before"))
+                .into()),
+            Standing::Completed { .. } => lost("another attempt completed"),
+            _ => lost("was aborted"),
+        };
+    };
+    match (&job.standing, token) {
+        (Standing::Faulted { fault }, None) => Err(Code::WrongState
+            .because(format!("job {id} is faulted; retry fault {fault} first"))
+            .into()),
+        (_, None) => Ok(job),
+        (Standing::Leased(lease), _) if is_mine(lease.token) => Ok(job),
+        (Standing::Leased(_), _) => lost("is leased under another token"),
+        (Standing::Faulted { .. }, _) => lost("is faulted"),
+        _ => lost("waits for its next attempt"),
+    }
+}
+
+fn completed(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Standing {
+    Standing::Completed {
+        at: tx.now(),
+        token: job.lease().map(|lease| lease.token),
+        worker: job.lease().and_then(|lease| lease.worker.clone()),
+        output: output.map(|output| Content::keep(tx, output)),
+    }
+}
+
+fn complete(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Handled {
+    let standing = completed(tx, job, output);
+    save(tx, job, job.with(standing))?;
+    let Some(task) = &job.task else { return Ok(()) };
+    let variables = output
+        .map_or(Ok(Variables::default()), Json::parse)
+        .map_err(|_| {
+            Code::InvalidArgument.because(format!(
+                "job {} is a task of a process, so its output must be a JSON object",
+                job.id
+            ))
+        })?;
+    limits::variables(&variables)?;
+    process::complete_task(tx, task.step(), &variables)
+}
+
+fn fail(tx: &mut Tx, job: &Job, error: &JobError, attempts_left: Option<u32>) -> Handled {
+    let code = error.code.as_deref().filter(|code| !code.is_empty());
+    let failure = Failure::new(Kind::System, code.unwrap_or("JOB_FAILED"), &error.message);
+    let queue = tx.require::<Queue>(&*job.queue)?;
+    let mut failed = job.clone();
+    failed.remember_failure(tx.now(), &failure.code, &failure.message);
+    failed.spend_attempt();
+    failed.stated_attempts = attempts_left.or(failed.stated_attempts);
+    if error.retry == Some(false) || failed.attempts_left(&queue) == 0 {
+        return fault(tx, job, failed, failure);
+    }
+    let delay = error.backoff.map_or_else(
+        || backoff(tx, queue.backoff(), failed.failures),
+        Duration::millis,
+    );
+    save(tx, job, failed.with(after_delay(tx.now(), delay)))
+}
+
+/// Up to half as long again, so that jobs that failed together do not return together.
+fn backoff(tx: &mut Tx, first: i64, failures: u32) -> i64 {
+    let doubled = first
+        .saturating_mul(1 << (failures - 1).min(32))
+        .min(MAX_BACKOFF_MS.max(first));
+    doubled + tx.random.i64(0..=doubled / 2)
+}
+
+fn throw(tx: &mut Tx, job: &Job, error: &BpmnError) -> Handled {
+    let failure = Failure::uncaught(&error.code, &error.message);
+    let mut thrown = job.clone();
+    thrown.remember_failure(
+        tx.now(),
+        &failure.code,
+        &limits::cut(&error.message, limits::MAX_MESSAGE_BYTES).into(),
+    );
+    match &job.task {
+        Some(task) if process::is_caught(tx, task.step(), &error.code)? => {
+            let standing = completed(tx, job, None);
+            save(tx, job, thrown.with(standing))?;
+            process::throw_from_task(tx, task.step(), error)
+        }
+        _ => fault(tx, job, thrown, failure),
+    }
+}
+
+pub(super) fn fault(tx: &mut Tx, before: &Job, job: Job, failure: Failure) -> Handled {
+    let fault = hospital::admit_job(tx, &job, failure)?;
+    save(
+        tx,
+        before,
+        Job {
+            standing: Standing::Faulted { fault },
+            ..job
+        },
+    )
+}
+
+/// Makes a faulted job ready, with all its attempts.
+pub(crate) fn revive(tx: &mut Tx, job: &Job) -> Handled {
+    save(
+        tx,
+        job,
+        Job {
+            failures: 0,
+            lapses: 0,
+            stated_attempts: None,
+            ..job.with(Standing::Ready)
+        },
+    )
+}
+
+/// Ends the job alone: closing its fault, and what becomes of its step, is the caller's part.
+pub(crate) fn abort(tx: &mut Tx, job: &Job, actor: Actor) -> Handled {
+    save(
+        tx,
+        job,
+        job.with(Standing::Aborted {
+            at: tx.now(),
+            actor,
+        }),
+    )
+}
