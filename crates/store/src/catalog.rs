@@ -1,0 +1,256 @@
+//! The catalog: nodes, namespaces, tokens and blocks of ids.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use weirgate_engine::data::Cell::{Bytes, Int};
+use weirgate_engine::data::Head;
+
+use crate::database::{Backend, Database, body_of};
+use crate::error::{Result, StoreError};
+use crate::namespace::Namespace;
+use crate::postgres::Postgres;
+use crate::schema;
+use crate::sqlite::Sqlite;
+
+/// A node that has not been seen for this long has lost its namespaces.
+pub const NODE_TIMEOUT_MS: i64 = 3000;
+pub const BLOCK_IDS: i64 = 1 << 36;
+
+/// A store as one node sees it.
+#[derive(Clone)]
+pub struct Store {
+    backend: Arc<dyn Backend>,
+    catalog: Arc<dyn Database>,
+    pub(crate) node: i64,
+    address: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct NamespaceEntry {
+    pub name: String,
+    pub created: i64,
+    number: i64,
+    is_ready: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct TokenEntry {
+    pub name: String,
+    pub created: i64,
+    pub hash: Vec<u8>,
+}
+
+impl Store {
+    /// Opens a data folder or a PostgreSQL URL as a new node. No two running nodes have the same `address`.
+    pub async fn open(location: &str, address: &str) -> Result<Self> {
+        let backend: Arc<dyn Backend> = match location.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => Arc::new(Postgres::new(location)?),
+            Some((scheme, _)) => {
+                return Err(StoreError::Unusable(format!(
+                    "a store is a folder or a postgres:// URL, not {scheme}://"
+                )));
+            }
+            None => Arc::new(Sqlite::new(Path::new(location))?),
+        };
+        let is_new = backend.open(Some(1)).await?.is_none();
+        let catalog = schema::open(&*backend, None, is_new).await?;
+        let store = Self {
+            backend,
+            catalog,
+            node: fastrand::i64(1..),
+            address: address.into(),
+        };
+        // An earlier node at this address has stopped, so its namespaces need not wait for its timeout.
+        let sql = "DELETE FROM @nodes WHERE body = $1 OR $2 = 0 OR seen < NOW_MS - 3600000";
+        store
+            .catalog
+            .query(
+                sql,
+                &[Bytes(address.as_bytes()), Int(store.is_shared().into())],
+            )
+            .await?;
+        store.heartbeat().await?;
+        Ok(store)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.backend.is_shared()
+    }
+
+    /// Tells this store from any other.
+    pub async fn identity(&self) -> Result<String> {
+        let new = format!("{:016x}", fastrand::u64(..));
+        let sql = "INSERT INTO @identity (key, body) VALUES (0, $1) ON CONFLICT (key) DO UPDATE SET key = 0 RETURNING body";
+        Ok(self.catalog.query(sql, &[Bytes(new.as_bytes())]).await?[0][0].text())
+    }
+
+    /// Shows that this node is alive. Returns the database's time.
+    pub async fn heartbeat(&self) -> Result<i64> {
+        let sql = "INSERT INTO @nodes (key, seen, body) VALUES ($1, NOW_MS, $2) \
+                   ON CONFLICT (key) DO UPDATE SET seen = excluded.seen RETURNING seen";
+        Ok(self
+            .catalog
+            .query(sql, &[Int(self.node), Bytes(self.address.as_bytes())])
+            .await?[0][0]
+            .int())
+    }
+
+    /// Lets another node take this one's namespaces at once.
+    pub async fn leave(&self) -> Result<()> {
+        self.catalog
+            .query("DELETE FROM @nodes WHERE key = $1", &[Int(self.node)])
+            .await
+            .map(drop)
+    }
+
+    /// The address of a node, if it is alive.
+    pub(crate) async fn living_node(&self, node: i64) -> Result<Option<String>> {
+        let sql = "SELECT body FROM @nodes WHERE key = $1 AND seen > NOW_MS - $2";
+        let rows = self
+            .catalog
+            .query(sql, &[Int(node), Int(NODE_TIMEOUT_MS)])
+            .await?;
+        Ok(rows.first().map(|row| row[0].text()))
+    }
+
+    pub async fn namespaces(&self) -> Result<Vec<NamespaceEntry>> {
+        let rows = self
+            .catalog
+            .query(
+                "SELECT key, created, number, ready FROM @namespaces ORDER BY key",
+                &[],
+            )
+            .await?;
+        let entries = rows.iter().map(|row| NamespaceEntry {
+            name: row[0].text(),
+            created: row[1].int(),
+            number: row[2].int(),
+            is_ready: row[3].int() == 1,
+        });
+        Ok(entries.collect())
+    }
+
+    /// Does nothing if the name is in use.
+    pub async fn add_namespace(&self, name: &str) -> Result<()> {
+        if self
+            .namespaces()
+            .await?
+            .iter()
+            .any(|entry| entry.name == name)
+        {
+            return Ok(());
+        }
+        // The first block of ids that a namespace is given also numbers it.
+        let number = self.new_id_block(None, 0).await? + 1;
+        let sql = "INSERT INTO @namespaces (key, number, created, ready) VALUES ($1, $2, NOW_MS, 0) ON CONFLICT DO NOTHING";
+        self.catalog
+            .query(sql, &[Bytes(name.as_bytes()), Int(number)])
+            .await
+            .map(drop)
+    }
+
+    /// Makes the namespace's tables if they have never been made.
+    pub async fn namespace(&self, entry: &NamespaceEntry) -> Result<Namespace> {
+        let database = schema::open(&*self.backend, Some(entry.number), !entry.is_ready).await?;
+        if !entry.is_ready {
+            let head = body_of(&in_block(Head::default(), entry.number - 1));
+            let sql = "INSERT INTO @head (key, epoch, stamp, owner, body) VALUES (0, 0, 0, 0, $1) ON CONFLICT DO NOTHING";
+            database.query(sql, &[Bytes(&head)]).await?;
+            self.catalog
+                .query(
+                    "UPDATE @namespaces SET ready = 1 WHERE number = $1",
+                    &[Int(entry.number)],
+                )
+                .await?;
+        }
+        Ok(Namespace {
+            number: entry.number,
+            database,
+        })
+    }
+
+    /// The name of the namespace that an id belongs to.
+    pub async fn namespace_of(&self, id: i64) -> Result<Option<String>> {
+        let sql = "SELECT named.key FROM @id_blocks AS block JOIN @namespaces AS named ON number = namespace WHERE block.key = $1";
+        Ok(self
+            .catalog
+            .query(sql, &[Int(id / BLOCK_IDS)])
+            .await?
+            .first()
+            .map(|row| row[0].text()))
+    }
+
+    /// Takes an unused block, numbered `at_least` or higher.
+    pub(crate) async fn new_id_block(&self, namespace: Option<i64>, at_least: i64) -> Result<i64> {
+        loop {
+            let highest = self
+                .catalog
+                .query("SELECT coalesce(max(key), -1) FROM @id_blocks", &[])
+                .await?[0][0]
+                .int();
+            let block = at_least.max(highest + 1);
+            if (block + 1) * BLOCK_IDS > 1 << 53 {
+                return Err(StoreError::Unusable(
+                    "the store has no block of ids left".into(),
+                ));
+            }
+            let sql = "INSERT INTO @id_blocks (key, namespace) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING key";
+            if !self
+                .catalog
+                .query(sql, &[Int(block), Int(namespace.unwrap_or(block + 1))])
+                .await?
+                .is_empty()
+            {
+                return Ok(block);
+            }
+        }
+    }
+
+    pub async fn tokens(&self) -> Result<Vec<TokenEntry>> {
+        let rows = self
+            .catalog
+            .query("SELECT key, created, body FROM @tokens ORDER BY key", &[])
+            .await?;
+        Ok(rows
+            .iter()
+            .map(|row| TokenEntry {
+                name: row[0].text(),
+                created: row[1].int(),
+                hash: row[2].bytes().into(),
+            })
+            .collect())
+    }
+
+    /// Returns the time of creation, or `None` if the name is in use.
+    pub async fn add_token(&self, name: &str, hash: &[u8]) -> Result<Option<i64>> {
+        let sql = "INSERT INTO @tokens (key, created, body) VALUES ($1, NOW_MS, $2) ON CONFLICT DO NOTHING RETURNING created";
+        Ok(self
+            .catalog
+            .query(sql, &[Bytes(name.as_bytes()), Bytes(hash)])
+            .await?
+            .first()
+            .map(|row| row[0].int()))
+    }
+
+    /// Says whether there was one.
+    pub async fn delete_token(&self, name: &str) -> Result<bool> {
+        let deleted = self
+            .catalog
+            .query(
+                "DELETE FROM @tokens WHERE key = $1 RETURNING key",
+                &[Bytes(name.as_bytes())],
+            )
+            .await?;
+        Ok(!deleted.is_empty())
+    }
+}
+
+/// No id is 0.
+pub(crate) fn in_block(head: Head, block: i64) -> Head {
+    Head {
+        next_id: block * BLOCK_IDS + 1,
+        id_end: (block + 1) * BLOCK_IDS,
+        ..head
+    }
+}

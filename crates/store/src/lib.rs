@@ -1,0 +1,16 @@
+//! Rows in tables. `sqlite` and `postgres` hold only what differs between the two databases.
+
+mod catalog;
+mod database;
+mod error;
+mod namespace;
+mod postgres;
+mod schema;
+mod sqlite;
+mod writer;
+
+pub use catalog::{BLOCK_IDS, NODE_TIMEOUT_MS, NamespaceEntry, Store, TokenEntry};
+pub use database::{Commit, Database, Fence, Value};
+pub use error::{CommitError, StoreError};
+pub use namespace::{Namespace, Search};
+pub use writer::{Claimed, Failed, Writer};

@@ -1,0 +1,115 @@
+//! A PostgreSQL database: one schema for the catalog, and one for each namespace.
+//!
+//! Every call is one round trip. None leaves a transaction open, or relies on the state of its session.
+
+mod commit;
+mod connections;
+mod tables;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use weirgate_engine::data::TableSpec;
+
+use self::connections::Connections;
+use self::tables::Schema;
+use crate::database::{Backend, Database};
+use crate::error::{Result, StoreError};
+use crate::schema::{Dialect, create_sql};
+
+const DIALECT: Dialect = Dialect {
+    int: "int8",
+    bytes: "bytea",
+    // Live rows come and go by the million while few stand at a time, so a share of the table is the wrong trigger.
+    table_options: |table| match table.history {
+        true => "",
+        false => {
+            "WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false)"
+        }
+    },
+    index_suffix: ", key",
+};
+
+/// Taken while tables are made.
+const CREATION_LOCK: i64 = i64::from_be_bytes(*b"weirgate");
+
+pub(crate) struct Postgres {
+    /// For the loops of the namespaces.
+    loops: Connections,
+    searches: Connections,
+    /// Heartbeats wait behind nothing else.
+    catalog: Connections,
+}
+
+impl Postgres {
+    pub fn new(url: &str) -> Result<Self> {
+        let config = url.parse().map_err(|error| {
+            StoreError::Unusable(format!(
+                "the PostgreSQL URL is not valid: {}",
+                connections::describe(&error)
+            ))
+        })?;
+        Ok(Self {
+            loops: Connections::new(&config, 8),
+            searches: Connections::new(&config, 4),
+            catalog: Connections::new(&config, 2),
+        })
+    }
+
+    fn schema(&self, namespace: Option<i64>) -> Schema {
+        match namespace {
+            Some(number) => Schema {
+                name: format!("weirgate_ns{number}"),
+                loops: self.loops.clone(),
+                searches: self.searches.clone(),
+            },
+            None => Schema {
+                name: "weirgate".into(),
+                loops: self.catalog.clone(),
+                searches: self.catalog.clone(),
+            },
+        }
+    }
+}
+
+#[async_trait]
+impl Backend for Postgres {
+    async fn open(&self, namespace: Option<i64>) -> Result<Option<Arc<dyn Database>>> {
+        let schema = self.schema(namespace);
+        let has_tables = !schema
+            .query(&format!("SELECT 1::int8 {}", any_table(&schema.name)), &[])
+            .await?
+            .is_empty();
+        Ok(has_tables.then(|| Arc::new(schema) as _))
+    }
+
+    async fn create(&self, namespace: Option<i64>, tables: &[&TableSpec]) -> Result<()> {
+        let schema = self.schema(namespace).name;
+        let function = if namespace.is_some() {
+            commit::function_sql()
+        } else {
+            String::new()
+        };
+        let sql = format!(
+            "SELECT pg_advisory_xact_lock({CREATION_LOCK});
+             DO $create$ BEGIN IF NOT EXISTS (SELECT {}) THEN
+                 CREATE SCHEMA IF NOT EXISTS {schema}; {} {function}
+             END IF; END $create$",
+            any_table(&schema),
+            create_sql(tables, &DIALECT),
+        );
+        let sql = sql.replace('@', &format!("{schema}."));
+        Ok(self
+            .searches
+            .call(async |client| client.batch_execute(&sql).await)
+            .await?)
+    }
+
+    fn is_shared(&self) -> bool {
+        true
+    }
+}
+
+fn any_table(schema: &str) -> String {
+    format!("FROM pg_catalog.pg_tables WHERE schemaname = '{schema}' LIMIT 1")
+}

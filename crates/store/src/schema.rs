@@ -1,0 +1,122 @@
+//! The tables that are not the engine's, the SQL that makes any table, and the check of the stored format.
+
+use std::sync::Arc;
+
+use weirgate_engine::data::Column::{Bytes, Int};
+use weirgate_engine::data::{Column, TABLES, TableSpec};
+
+use crate::database::{Backend, Database};
+use crate::error::{Result, StoreError};
+
+const FORMAT_VERSION: i64 = 1;
+
+/// One row, whose key is the version.
+const FORMAT: &TableSpec = &TableSpec::by_id("format");
+
+/// One row. Its body is the engine's head.
+const HEAD: &TableSpec =
+    &TableSpec::by_id("head").columns(&[Int("epoch"), Int("stamp"), Int("owner")]);
+
+const CATALOG: &[&TableSpec] = &[
+    // One row, whose body tells this store from any other.
+    &TableSpec::by_id("identity"),
+    // By name. `ready` is set once the namespace's tables exist.
+    &TableSpec::packed("namespaces").columns(&[Int("number"), Int("created"), Int("ready")]),
+    // By name. The body is a hash of the secret.
+    &TableSpec::packed("tokens").columns(&[Int("created")]),
+    &TableSpec::by_id("id_blocks").columns(&[Int("namespace")]),
+    // The body is the node's address.
+    &TableSpec::by_id("nodes").columns(&[Int("seen")]),
+];
+
+/// Opens the catalog or a namespace. It is made only if `may_create`: a store that lost its tables is never replaced.
+pub(crate) async fn open(
+    backend: &dyn Backend,
+    namespace: Option<i64>,
+    may_create: bool,
+) -> Result<Arc<dyn Database>> {
+    let what = namespace.map_or("the catalog".into(), |number| {
+        format!("namespace number {number}")
+    });
+    if may_create && backend.open(namespace).await?.is_none() {
+        let own = if namespace.is_some() {
+            [TABLES, &[HEAD]].concat()
+        } else {
+            CATALOG.into()
+        };
+        backend
+            .create(namespace, &[&own[..], &[FORMAT]].concat())
+            .await?;
+    }
+    let database = backend.open(namespace).await?.ok_or_else(|| {
+        StoreError::Unusable(format!(
+            "the store is damaged: the tables of {what} are gone; restore it from a backup"
+        ))
+    })?;
+    let rows = database.query("SELECT key FROM @format", &[]).await?;
+    match rows.first().map(|row| row[0].int()) {
+        Some(FORMAT_VERSION) => Ok(database),
+        Some(newer @ FORMAT_VERSION..) => Err(StoreError::Unusable(format!(
+            "{what} has format {newer}, from a newer Weirgate; this one reads format {FORMAT_VERSION}, so upgrade it"
+        ))),
+        _ => Err(StoreError::Unusable(format!(
+            "the store is damaged: {what} has no format version; restore it from a backup"
+        ))),
+    }
+}
+
+/// The key, the query columns and the body, in the order in which they are written.
+pub(crate) fn columns(table: &TableSpec) -> Vec<Column> {
+    let key = if table.id_key {
+        Int("key")
+    } else {
+        Bytes("key")
+    };
+    [&[key], table.columns, &[Bytes("body")]].concat()
+}
+
+pub(crate) fn column_names(table: &TableSpec) -> Vec<&'static str> {
+    columns(table).into_iter().map(Column::name).collect()
+}
+
+/// How one database spells a table.
+pub(crate) struct Dialect {
+    pub int: &'static str,
+    pub bytes: &'static str,
+    pub table_options: fn(&TableSpec) -> &'static str,
+    /// What follows the column in an index, so that it is ordered by key.
+    pub index_suffix: &'static str,
+}
+
+pub(crate) fn create_sql(tables: &[&TableSpec], dialect: &Dialect) -> String {
+    let mut sql = String::new();
+    for table in tables {
+        let name = table.name;
+        let columns: Vec<_> = columns(table)
+            .into_iter()
+            .map(|column| {
+                format!(
+                    "{} {}",
+                    column.name(),
+                    if let Int(_) = column {
+                        dialect.int
+                    } else {
+                        dialect.bytes
+                    }
+                )
+            })
+            .collect();
+        sql += &format!(
+            "CREATE TABLE @{name} ({}, PRIMARY KEY (key)) {};\n",
+            columns.join(", "),
+            (dialect.table_options)(table)
+        );
+        for column in table.indexes {
+            let suffix = dialect.index_suffix;
+            sql += &format!(
+                "CREATE INDEX {name}_by_{column} ON @{name} ({column}{suffix}) WHERE {column} IS NOT NULL;\n"
+            );
+        }
+    }
+    sql + &format!("INSERT INTO @format (key) VALUES ({FORMAT_VERSION});\n")
+}

@@ -1,0 +1,93 @@
+//! A data folder: one SQLite file for the catalog, and one for each namespace.
+
+mod commit;
+mod file;
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use weirgate_engine::data::TableSpec;
+
+use self::file::DatabaseFile;
+use crate::database::{Backend, Database};
+use crate::error::{Result, StoreError};
+use crate::schema::{Dialect, create_sql};
+
+const DIALECT: Dialect = Dialect {
+    int: "INTEGER",
+    bytes: "BLOB",
+    // An id key is the rowid itself. Other small rows live in the index of their key, which saves a second tree.
+    table_options: |table| {
+        if table.id_key || table.large {
+            "STRICT"
+        } else {
+            "STRICT, WITHOUT ROWID"
+        }
+    },
+    index_suffix: "",
+};
+
+pub(crate) struct Sqlite {
+    folder: PathBuf,
+    /// Held for as long as any file of the folder is open.
+    lock: Arc<File>,
+}
+
+impl Sqlite {
+    pub fn new(folder: &Path) -> Result<Self> {
+        let unusable = |error: std::io::Error| {
+            StoreError::Unusable(format!(
+                "cannot use the data folder {}: {error}",
+                folder.display()
+            ))
+        };
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder).map_err(unusable)?;
+        let lock = File::create(folder.join("lock")).map_err(unusable)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self {
+                folder: std::path::absolute(folder).map_err(unusable)?,
+                lock: Arc::new(lock),
+            }),
+            Err(TryLockError::WouldBlock) => Err(StoreError::Unusable(format!(
+                "another Weirgate server is using the data folder {}; stop it, or give this one another --store",
+                folder.display()
+            ))),
+            Err(TryLockError::Error(error)) => Err(unusable(error)),
+        }
+    }
+
+    fn file(&self, namespace: Option<i64>) -> DatabaseFile {
+        let name = namespace.map_or("catalog.db".into(), |number| {
+            format!("namespace-{number}.db")
+        });
+        DatabaseFile::new(self.folder.join(name), self.lock.clone())
+    }
+}
+
+#[async_trait]
+impl Backend for Sqlite {
+    async fn open(&self, namespace: Option<i64>) -> Result<Option<Arc<dyn Database>>> {
+        let file = self.file(namespace);
+        let has_tables = file.exists()
+            && !file
+                .query("SELECT 1 FROM sqlite_schema LIMIT 1", &[])
+                .await?
+                .is_empty();
+        Ok(has_tables.then(|| Arc::new(file) as _))
+    }
+
+    async fn create(&self, namespace: Option<i64>, tables: &[&TableSpec]) -> Result<()> {
+        self.file(namespace)
+            .create(create_sql(tables, &DIALECT).replace('@', ""))
+            .await
+    }
+
+    fn is_shared(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,169 @@
+//! The one writer of a namespace: claiming it, fenced commits, and finding out what became of a doubtful one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use weirgate_engine::Fate;
+use weirgate_engine::data::Cell::{Bytes, Int};
+use weirgate_engine::data::{Batch, Head, decode};
+
+use crate::catalog::{BLOCK_IDS, Store, in_block};
+use crate::database::{Commit, Fence, body_of};
+use crate::error::{CommitError, Result, StoreError};
+use crate::namespace::Namespace;
+
+/// How long a doubtful commit is asked about, before its callers are told that the outcome is unknown.
+const INQUIRY: Duration = Duration::from_secs(5);
+const INQUIRY_PAUSE: Duration = Duration::from_millis(100);
+
+pub struct Writer {
+    store: Store,
+    namespace: Namespace,
+    fence: Fence,
+    /// The next id as of the last commit that this writer knows of.
+    next_id: i64,
+}
+
+#[derive(Debug)]
+pub enum Claimed {
+    Yes {
+        head: Head,
+        epoch: i64,
+    },
+    /// A living node, at this address, owns the namespace.
+    No(String),
+}
+
+/// After this the writer must claim the namespace again.
+#[derive(Debug)]
+pub struct Failed {
+    pub fate: Fate,
+    pub cause: String,
+}
+
+impl Writer {
+    /// With fewer ids than this left, claim again to get a new block.
+    pub const SPARE_IDS: i64 = 1 << 30;
+
+    pub fn new(store: Store, namespace: Namespace) -> Self {
+        Self {
+            store,
+            namespace,
+            fence: Fence {
+                epoch: -1,
+                stamp: 0,
+            },
+            next_id: 0,
+        }
+    }
+
+    /// Begins a new epoch, which fences out every commit of an earlier one.
+    pub async fn claim(&mut self) -> Result<Claimed> {
+        let database = &self.namespace.database;
+        let headless = || {
+            StoreError::Unusable(
+                "the store is damaged: a namespace has no head; restore it from a backup".into(),
+            )
+        };
+        loop {
+            let seen = database
+                .query("SELECT epoch, owner FROM @head", &[])
+                .await?
+                .pop()
+                .ok_or_else(headless)?;
+            let (epoch, owner) = (seen[0].int(), seen[1].int());
+            if owner != self.store.node
+                && let Some(address) = self.store.living_node(owner).await?
+            {
+                return Ok(Claimed::No(address));
+            }
+            let new_epoch = epoch.max(self.fence.epoch) + 1;
+            let sql =
+                "UPDATE @head SET epoch = $1, owner = $2 WHERE epoch = $3 RETURNING stamp, body";
+            let Some(row) = database
+                .query(sql, &[Int(new_epoch), Int(self.store.node), Int(epoch)])
+                .await?
+                .pop()
+            else {
+                continue;
+            };
+            self.fence = Fence {
+                epoch: new_epoch,
+                stamp: row[0].int(),
+            };
+            let mut head: Head = decode(row[1].bytes())?;
+            let went_back = head.next_id < self.next_id;
+            if went_back {
+                tracing::error!(
+                    "the database has lost confirmed commits; work goes on from what it holds, with new ids"
+                );
+            }
+            if went_back || head.id_end - head.next_id < Self::SPARE_IDS {
+                let above = self.next_id.max(head.next_id) / BLOCK_IDS + 1;
+                head = in_block(
+                    head,
+                    self.store
+                        .new_id_block(Some(self.namespace.number), above)
+                        .await?,
+                );
+                database
+                    .query(
+                        "UPDATE @head SET body = $1 WHERE epoch = $2",
+                        &[Bytes(&body_of(&head)), Int(new_epoch)],
+                    )
+                    .await?;
+            }
+            self.next_id = head.next_id;
+            return Ok(Claimed::Yes {
+                head,
+                epoch: new_epoch,
+            });
+        }
+    }
+
+    pub async fn commit(&mut self, batch: Batch) -> Result<(), Failed> {
+        let new_stamp = fastrand::i64(..);
+        let commit = Commit {
+            fence: self.fence,
+            new_stamp,
+            head: body_of(&batch.head),
+            tables: batch.tables,
+        };
+        let Err(error) = self.namespace.database.commit(Arc::new(commit)).await else {
+            (self.fence.stamp, self.next_id) = (new_stamp, batch.head.next_id);
+            return Ok(());
+        };
+        let fate = match error {
+            CommitError::Fenced | CommitError::NotApplied(_) => Fate::NotApplied,
+            CommitError::Refused(_) => Fate::Refused,
+            CommitError::Doubtful(_) => {
+                match tokio::time::timeout(INQUIRY, self.fence_out_and_read_stamp()).await {
+                    Ok(stamp) if stamp == new_stamp => Fate::Applied,
+                    Ok(stamp) if stamp == self.fence.stamp => Fate::NotApplied,
+                    _ => Fate::Unknown,
+                }
+            }
+        };
+        Err(Failed {
+            fate,
+            cause: error.to_string(),
+        })
+    }
+
+    /// Ending the epoch waits for a commit that is under way, and stops one that has not begun.
+    async fn fence_out_and_read_stamp(&self) -> i64 {
+        let sql = "UPDATE @head SET epoch = CASE WHEN epoch = $1 THEN epoch + 1 ELSE epoch END RETURNING stamp";
+        loop {
+            if let Ok([row]) = self
+                .namespace
+                .database
+                .query(sql, &[Int(self.fence.epoch)])
+                .await
+                .as_deref()
+            {
+                return row[0].int();
+            }
+            tokio::time::sleep(INQUIRY_PAUSE).await;
+        }
+    }
+}
