@@ -1,0 +1,71 @@
+//! What the HTTP protocols share: callers, bodies and errors.
+
+mod body;
+mod caller;
+mod refusal;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::{Method, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use weirgate_engine::Code;
+
+pub(crate) use self::body::{Admission, Body, NewWork, Receipt, Upload};
+pub(crate) use self::caller::{Caller, InPath};
+pub(crate) use self::refusal::Refusal;
+use crate::node::Node;
+use crate::{v1, v2};
+
+pub(crate) type Answer<T> = Result<axum::Json<T>, Refusal>;
+
+pub(crate) fn router(node: Arc<Node>) -> Router {
+    Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(ready))
+        .merge(v1::router())
+        .nest("/v2", v2::router())
+        .fallback(no_route)
+        .method_not_allowed_fallback(wrong_method)
+        .with_state(node)
+}
+
+/// Asks for no token, so it names no cause; the list of namespaces does.
+async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, &'static str) {
+    match node
+        .namespaces()
+        .iter()
+        .all(|namespace| namespace.unavailable().is_none())
+    {
+        true => (StatusCode::OK, "ok\n"),
+        false => (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "a namespace does not run here; `weirgate namespaces list` says why\n",
+        ),
+    }
+}
+
+async fn no_route(method: Method, uri: Uri) -> Refusal {
+    Code::NotFound
+        .because(format!(
+            "there is no route {method} {}; /api/v1/openapi.json lists them",
+            uri.path()
+        ))
+        .into()
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> Response {
+    let detail = format!(
+        "{} does not take {method}; the Allow header says what it takes",
+        uri.path()
+    );
+    let problem = Refusal::from(Code::InvalidArgument.because(detail)).into_problem();
+    refusal::respond(weirgate_api::Problem {
+        status: 405,
+        title: "Method Not Allowed".into(),
+        ..problem
+    })
+    .into_response()
+}

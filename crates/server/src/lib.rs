@@ -1,0 +1,20 @@
+//! A Weirgate node: one loop for each namespace, and the protocols that reach them.
+
+mod admin_token;
+mod driver;
+mod files;
+mod hosted;
+mod http;
+mod node;
+mod parsing;
+mod presence;
+mod rehearsal;
+mod server;
+mod tokens;
+mod v1;
+mod v2;
+mod views;
+
+pub use files::check;
+pub use rehearsal::{Rehearsal, RehearsalState, rehearse};
+pub use server::{Server, Settings, StartError};

@@ -1,0 +1,163 @@
+//! What one server process holds: the store, its namespaces and its tokens.
+
+use std::collections::{BTreeMap, HashMap};
+use std::net::SocketAddr;
+use std::sync::{Arc, RwLock};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use weirgate_engine::{Code, Rejection};
+use weirgate_store::{BLOCK_IDS, Store, StoreError};
+
+use crate::hosted::Hosted;
+use crate::http::{Admission, Refusal};
+use crate::presence::Presence;
+use crate::tokens::Tokens;
+
+pub(crate) const DEFAULT_NAMESPACE: &str = "default";
+const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
+
+pub(crate) struct Node {
+    pub store: Store,
+    pub address: SocketAddr,
+    /// `None` when the server asks for no token.
+    pub tokens: Option<Tokens>,
+    pub admission: Admission,
+    pub presence: Arc<Presence>,
+    cache_bytes: usize,
+    namespaces: RwLock<BTreeMap<String, Arc<Hosted>>>,
+    /// Held while namespaces are added. True once they have been stopped.
+    is_stopped: tokio::sync::Mutex<bool>,
+    by_id_block: RwLock<HashMap<i64, Arc<Hosted>>>,
+}
+
+impl Node {
+    pub async fn start(
+        store: Store,
+        address: SocketAddr,
+        cache_bytes: usize,
+        admin_secret: Option<&str>,
+    ) -> Result<Arc<Self>, StoreError> {
+        store.add_namespace(DEFAULT_NAMESPACE).await?;
+        let tokens = match admin_secret {
+            Some(secret) => Some(Tokens::load(&store, secret).await?),
+            None => None,
+        };
+        let node = Arc::new(Self {
+            presence: Arc::new(Presence::new(store.clone())),
+            store,
+            address,
+            tokens,
+            admission: Admission::default(),
+            cache_bytes,
+            namespaces: RwLock::default(),
+            is_stopped: tokio::sync::Mutex::default(),
+            by_id_block: RwLock::default(),
+        });
+        if let Err(error) = node.host_new_namespaces().await {
+            node.stop_namespaces().await;
+            return Err(error);
+        }
+        Ok(node)
+    }
+
+    pub fn namespaces(&self) -> Vec<Arc<Hosted>> {
+        self.namespaces
+            .read()
+            .expect("no holder panics")
+            .values()
+            .cloned()
+            .collect()
+    }
+
+    pub fn namespace(&self, name: &str) -> Result<Arc<Hosted>, Rejection> {
+        self.namespaces
+            .read()
+            .expect("no holder panics")
+            .get(name)
+            .cloned()
+            .ok_or_else(|| {
+                Code::NotFound.because(format!(
+                    "there is no namespace {name:?}; `weirgate namespaces create` makes one"
+                ))
+            })
+    }
+
+    /// An id alone finds its namespace.
+    pub async fn namespace_of(&self, id: i64) -> Result<Arc<Hosted>, Refusal> {
+        if let Some(hosted) = self
+            .by_id_block
+            .read()
+            .expect("no holder panics")
+            .get(&(id / BLOCK_IDS))
+        {
+            return Ok(hosted.clone());
+        }
+        let name = self
+            .store
+            .namespace_of(id)
+            .await?
+            .ok_or_else(|| Code::NotFound.because(format!("nothing has the id {id}")))?;
+        let hosted = self.namespace(&name)?;
+        self.by_id_block
+            .write()
+            .expect("no holder panics")
+            .insert(id / BLOCK_IDS, hosted.clone());
+        Ok(hosted)
+    }
+
+    /// Starts a loop for each namespace of the catalog that has none here.
+    pub async fn host_new_namespaces(&self) -> Result<(), StoreError> {
+        let is_stopped = self.is_stopped.lock().await;
+        for entry in self.store.namespaces().await? {
+            if !*is_stopped && self.namespace(&entry.name).is_err() {
+                let hosted =
+                    Hosted::start(&self.store, &entry, self.presence.clone(), self.cache_bytes)
+                        .await?;
+                self.namespaces
+                    .write()
+                    .expect("no holder panics")
+                    .insert(entry.name, Arc::new(hosted));
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn refresh_tokens(&self) -> Result<(), StoreError> {
+        match &self.tokens {
+            Some(tokens) => tokens.refresh(&self.store).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn stop_namespaces(&self) {
+        *self.is_stopped.lock().await = true;
+        join_all(self.namespaces().iter().map(|hosted| hosted.stop())).await;
+    }
+
+    /// On a shared store: sends heartbeats, and follows what other nodes change in the catalog.
+    pub async fn keep_up(self: Arc<Self>) {
+        if self.store.is_shared() {
+            tokio::join!(
+                repeat("heartbeat", || self.presence.beat()),
+                repeat("look at the catalog", || async {
+                    self.refresh_tokens()
+                        .await
+                        .and(self.host_new_namespaces().await)
+                }),
+            );
+        }
+    }
+}
+
+async fn repeat<F: Future<Output = Result<(), StoreError>>>(chore: &str, run: impl Fn() -> F) {
+    let mut was_failing = false;
+    loop {
+        tokio::time::sleep(UPKEEP_INTERVAL).await;
+        let outcome = run().await;
+        if let (Err(error), false) = (&outcome, was_failing) {
+            tracing::warn!("a {chore} failed, and is tried until it works: {error}");
+        }
+        was_failing = outcome.is_err();
+    }
+}

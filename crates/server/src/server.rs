@@ -1,0 +1,152 @@
+//! Starting and stopping a node.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::ListenerExt;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+use weirgate_store::{Store, StoreError};
+
+use crate::admin_token::AdminToken;
+use crate::http;
+use crate::node::Node;
+
+/// How long answers may take to leave at shutdown.
+const LINGER: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Settings {
+    /// A data folder, or a `postgres://` URL.
+    pub store: String,
+    pub listen: SocketAddr,
+    pub no_auth: bool,
+    /// For each namespace.
+    pub cache_bytes: usize,
+    /// Used in place of a generated admin token.
+    pub admin_token: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("{0}")]
+    Setting(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub struct Server {
+    node: Arc<Node>,
+    admin_token: Option<AdminToken>,
+    stop_http: oneshot::Sender<()>,
+    http: JoinHandle<std::io::Result<()>>,
+    upkeep: JoinHandle<()>,
+}
+
+impl Server {
+    /// Returns once requests are served.
+    pub async fn start(settings: Settings) -> Result<Self, StartError> {
+        let Settings {
+            store: location,
+            listen,
+            no_auth,
+            cache_bytes,
+            admin_token,
+        } = settings;
+        if no_auth && !listen.ip().is_loopback() {
+            return Err(StartError::Setting(format!(
+                "--no-auth would open {listen} to anyone who reaches it; listen on 127.0.0.1, or use tokens"
+            )));
+        }
+        if admin_token.as_ref().is_some_and(|token| {
+            token.len() < 16 || !token.bytes().all(|byte| byte.is_ascii_graphic())
+        }) {
+            return Err(StartError::Setting(
+                "WEIRGATE_ADMIN_TOKEN needs 16 or more ASCII characters, and no space".into(),
+            ));
+        }
+        let (listener, address) = bind(listen).map_err(|error| {
+            StartError::Setting(format!(
+                "cannot listen on {listen}: {error}; choose another address with --listen"
+            ))
+        })?;
+        let store = Store::open(
+            &location,
+            &format!("{} ({address})", gethostname::gethostname().display()),
+        )
+        .await?;
+        let admin_token = match no_auth {
+            true => None,
+            false => {
+                Some(AdminToken::establish(&store, &location, admin_token, address.port()).await?)
+            }
+        };
+        let node = Node::start(
+            store,
+            address,
+            cache_bytes,
+            admin_token.as_ref().map(AdminToken::secret),
+        )
+        .await?;
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let (stop_http, stopped) = oneshot::channel();
+        let serving = axum::serve(listener, http::router(node.clone()))
+            .with_graceful_shutdown(async { drop(stopped.await) });
+        let (http, upkeep) = (
+            tokio::spawn(serving.into_future()),
+            tokio::spawn(node.clone().keep_up()),
+        );
+        Ok(Self {
+            node,
+            admin_token,
+            stop_http,
+            http,
+            upkeep,
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.node.address
+    }
+
+    /// `None` with `no_auth`.
+    pub fn admin_token(&self) -> Option<&str> {
+        self.admin_token.as_ref().map(AdminToken::secret)
+    }
+
+    /// Where the command line finds the admin token while the server runs.
+    pub fn token_file(&self) -> Option<&Path> {
+        self.admin_token.as_ref()?.published()
+    }
+
+    /// Commits the open batches and answers their callers. Whoever waits is told to come back.
+    pub async fn shutdown(mut self) {
+        let _ = self.stop_http.send(());
+        self.node.stop_namespaces().await;
+        self.upkeep.abort();
+        let _ = self.upkeep.await;
+        if tokio::time::timeout(LINGER, &mut self.http).await.is_err() {
+            self.http.abort();
+        }
+        if let Ok(Err(error)) = tokio::time::timeout(LINGER, self.node.store.leave()).await {
+            tracing::warn!("another node must wait a few seconds to take over: {error}");
+        }
+    }
+}
+
+fn bind(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
+    let socket = if address.is_ipv4() {
+        TcpSocket::new_v4()
+    } else {
+        TcpSocket::new_v6()
+    }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    // After a restart every worker connects at the same moment.
+    let listener = socket.listen(4096)?;
+    let address = listener.local_addr()?;
+    Ok((listener, address))
+}

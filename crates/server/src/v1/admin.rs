@@ -1,0 +1,153 @@
+//! Namespaces and tokens.
+
+use axum::Json;
+use axum::http::StatusCode;
+use utoipa_axum::routes;
+use weirgate_api::{Namespace, NewToken, Page, Time, Token};
+use weirgate_engine::{Code, Rejection};
+
+use super::Routes;
+use crate::hosted::Hosted;
+use crate::http::{Answer, Body, Caller, InPath, Refusal};
+use crate::tokens::{hash, new_secret};
+
+const MAX_NAMESPACES: usize = 1000;
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_namespaces))
+        .routes(routes!(get_namespace, create_namespace))
+        .routes(routes!(list_tokens, create_token))
+        .routes(routes!(revoke_token))
+}
+
+fn view(hosted: &Hosted) -> Namespace {
+    Namespace {
+        name: hosted.name.clone(),
+        created: Time::from_millis(hosted.created),
+        unavailable: hosted.unavailable(),
+    }
+}
+
+/// These names stand in URLs, logs and the tenant ids of `/v2`.
+fn check_name(what: &str, name: &str) -> Result<(), Rejection> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    if name.len() <= 63
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(is_plain)
+    {
+        return Ok(());
+    }
+    let rule = "has 1 to 63 ASCII letters, digits, dots, dashes and underscores, and starts with a letter or digit";
+    Err(Code::InvalidArgument.because(format!("the name of a {what} {rule}")))
+}
+
+/// List namespaces
+#[utoipa::path(get, path = "/namespaces", tag = "admin", responses((status = OK, body = Page<Namespace>)))]
+async fn list_namespaces(caller: Caller) -> Json<Page<Namespace>> {
+    Json(Page {
+        items: caller
+            .node
+            .namespaces()
+            .iter()
+            .map(|hosted| view(hosted))
+            .collect(),
+        next: None,
+    })
+}
+
+/// Show a namespace
+#[utoipa::path(get, path = "/namespaces/{name}", tag = "admin", params(("name" = String, Path)), responses((status = OK, body = Namespace)))]
+async fn get_namespace(caller: Caller, InPath(name): InPath<String>) -> Answer<Namespace> {
+    Ok(Json(view(&*caller.node.namespace(&name)?)))
+}
+
+/// Make a namespace, unless it is there
+#[utoipa::path(put, path = "/namespaces/{name}", tag = "admin", params(("name" = String, Path)), responses((status = OK, body = Namespace)))]
+async fn create_namespace(
+    Caller { node, .. }: Caller,
+    InPath(name): InPath<String>,
+) -> Answer<Namespace> {
+    check_name("namespace", &name)?;
+    if node.namespace(&name).is_err() && node.namespaces().len() >= MAX_NAMESPACES {
+        return Err(Code::TooLarge
+            .because(format!("a store holds at most {MAX_NAMESPACES} namespaces"))
+            .into());
+    }
+    to_the_end(async move {
+        node.store.add_namespace(&name).await?;
+        node.host_new_namespaces().await?;
+        Ok(Json(view(&*node.namespace(&name)?)))
+    })
+    .await
+}
+
+/// List tokens
+#[utoipa::path(get, path = "/tokens", tag = "admin", responses((status = OK, body = Page<Token>)))]
+async fn list_tokens(caller: Caller) -> Answer<Page<Token>> {
+    let tokens = caller.node.store.tokens().await?.into_iter();
+    let items = tokens.map(|token| Token {
+        name: token.name,
+        created: Time::from_millis(token.created),
+        secret: None,
+    });
+    Ok(Json(Page {
+        items: items.collect(),
+        next: None,
+    }))
+}
+
+/// Make a token
+#[utoipa::path(post, path = "/tokens", tag = "admin", request_body = NewToken, responses((status = OK, body = Token)))]
+async fn create_token(
+    Caller { node, .. }: Caller,
+    Body(NewToken { name }, _receipt): Body<NewToken>,
+) -> Answer<Token> {
+    check_name("token", &name)?;
+    let secret = new_secret();
+    let taken = || {
+        Code::AlreadyExists.because(format!(
+            "there is a token {name} already; revoke it, or choose another name"
+        ))
+    };
+    let created = node
+        .store
+        .add_token(&name, &hash(&secret))
+        .await?
+        .ok_or_else(taken)?;
+    node.refresh_tokens().await?;
+    Ok(Json(Token {
+        name,
+        created: Time::from_millis(created),
+        secret: Some(secret),
+    }))
+}
+
+/// Revoke a token
+#[utoipa::path(delete, path = "/tokens/{name}", tag = "admin", params(("name" = String, Path)), responses((status = NO_CONTENT)))]
+async fn revoke_token(
+    Caller { node, .. }: Caller,
+    InPath(name): InPath<String>,
+) -> Result<StatusCode, Refusal> {
+    to_the_end(async move {
+        let existed = node.store.delete_token(&name).await?;
+        node.refresh_tokens().await?;
+        if existed {
+            Ok(StatusCode::NO_CONTENT)
+        } else {
+            Err(Code::NotFound
+                .because(format!("there is no token {name:?}"))
+                .into())
+        }
+    })
+    .await
+}
+
+/// A handler is dropped when its caller leaves, which must not leave the node out of step with the catalog.
+async fn to_the_end<T: Send + 'static>(
+    change: impl Future<Output = Result<T, Refusal>> + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::spawn(change)
+        .await
+        .map_err(|error| Code::Internal.because(error.to_string()))?
+}

@@ -1,0 +1,107 @@
+//! Looking at jobs, and acting on one.
+
+use std::collections::BTreeMap;
+
+use axum::Json;
+use axum::http::StatusCode;
+use utoipa_axum::routes;
+use weirgate_api::{self as api, Id, JobFilter, JobState, Page, Reason, Retry};
+use weirgate_engine::data::Cell;
+use weirgate_engine::queue::{Job, Queue};
+use weirgate_engine::{Command, Rejection, Target};
+
+use super::Routes;
+use super::reading::{blobs, newest_first, shown};
+use crate::http::{Answer, Body, Caller, InPath, Refusal};
+use crate::views::{self, Blobs};
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_jobs))
+        .routes(routes!(get_job))
+        .routes(routes!(retry_job))
+        .routes(routes!(abort_job))
+}
+
+/// List jobs, finished ones too
+#[utoipa::path(get, path = "/jobs", tag = "jobs", params(JobFilter), responses((status = OK, body = Page<api::Job>)))]
+async fn list_jobs(caller: Caller<JobFilter>) -> Answer<Page<api::Job>> {
+    let (
+        rows,
+        JobFilter {
+            queue,
+            state,
+            limit,
+            cursor,
+        },
+    ) = (&caller.namespace.rows, &caller.query);
+    let finished = state.map(|state| matches!(state, JobState::Completed | JobState::Aborted));
+    let equal = vec![
+        ("queue", Cell::text(queue.as_deref())),
+        ("state", state.map_or(Cell::Null, Job::state_cell)),
+    ];
+    let page = newest_first::<Job>(rows, (*limit, cursor), finished, equal).await?;
+    let mut queues = BTreeMap::new();
+    for job in &page.items {
+        if !queues.contains_key(&job.queue) {
+            queues.insert(
+                job.queue.clone(),
+                rows.get::<Queue>(&*job.queue).await?.unwrap_or_default(),
+            );
+        }
+    }
+    Ok(shown(page, |job| {
+        views::job(job, &queues[&job.queue], &Blobs::default())
+    }))
+}
+
+/// Show a job
+#[utoipa::path(get, path = "/jobs/{id}", tag = "jobs", params(("id" = Id, Path)), responses((status = OK, body = api::Job)))]
+async fn get_job(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<api::Job> {
+    let rows = &caller.namespace.rows;
+    let job = rows
+        .find::<Job>(id)
+        .await?
+        .ok_or_else(|| Rejection::no_such("job", id))?;
+    let queue = rows.get::<Queue>(&*job.queue).await?.unwrap_or_default();
+    let blobs = blobs(rows, job.payload.iter().chain(job.output()).collect()).await?;
+    Ok(Json(views::job(&job, &queue, &blobs)))
+}
+
+/// Retry a faulted job, with all its attempts
+#[utoipa::path(post, path = "/jobs/{id}/retry", tag = "jobs", params(("id" = Id, Path)), request_body = Option<Retry>, responses((status = NO_CONTENT)))]
+async fn retry_job(
+    caller: Caller,
+    InPath(Id(id)): InPath<Id>,
+    Body(Retry { variables }, receipt): Body<Retry>,
+) -> Result<StatusCode, Refusal> {
+    caller
+        .act(
+            Command::Retry {
+                target: Target::Job(id),
+                variables,
+            },
+            receipt,
+        )
+        .await
+}
+
+/// Abort a job
+///
+/// For a task of a process, this cancels the instance.
+#[utoipa::path(post, path = "/jobs/{id}/abort", tag = "jobs", params(("id" = Id, Path)), request_body = Option<Reason>, responses((status = NO_CONTENT)))]
+async fn abort_job(
+    caller: Caller,
+    InPath(Id(id)): InPath<Id>,
+    Body(Reason { reason }, receipt): Body<Reason>,
+) -> Result<StatusCode, Refusal> {
+    caller
+        .act(
+            Command::Abort {
+                target: Target::Job(id),
+                reason,
+            },
+            receipt,
+        )
+        .await
+}

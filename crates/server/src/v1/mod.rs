@@ -1,0 +1,48 @@
+//! `/api/v1`: Weirgate's own API.
+
+mod admin;
+mod faults;
+mod instances;
+mod jobs;
+mod openapi;
+mod processes;
+mod queues;
+mod reading;
+mod working;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+use bytes::Bytes;
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::node::Node;
+
+pub(crate) fn router() -> Router<Arc<Node>> {
+    let routes = [
+        working::routes,
+        jobs::routes,
+        queues::routes,
+        processes::routes,
+        instances::routes,
+        faults::routes,
+        admin::routes,
+    ];
+    let api = routes
+        .into_iter()
+        .fold(OpenApiRouter::new(), |api, routes| api.merge(routes()));
+    let (router, document) = OpenApiRouter::new().nest("/api/v1", api).split_for_parts();
+    let document = Bytes::from(
+        openapi::complete(document)
+            .to_pretty_json()
+            .expect("the document is JSON"),
+    );
+    router.route(
+        "/api/v1/openapi.json",
+        get(async move || ([(CONTENT_TYPE, "application/json")], document.clone())),
+    )
+}
+
+type Routes = OpenApiRouter<Arc<Node>>;

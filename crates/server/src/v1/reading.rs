@@ -1,0 +1,101 @@
+//! Pages of rows, and the large values that rows refer to.
+
+use weirgate_api::{Id, Page, Paging};
+use weirgate_engine::data::{Blob, Cell, Content, Finished, Key, Packed, Row, Span};
+use weirgate_engine::{Code, Rejection};
+use weirgate_store::{Namespace, Search};
+
+use crate::http::Refusal;
+use crate::views::Blobs;
+
+const MAX_PAGE: u32 = 1000;
+
+pub(super) fn page_size(limit: Option<u32>) -> Result<usize, Rejection> {
+    match limit.unwrap_or(100) {
+        limit @ 1..=MAX_PAGE => Ok(limit as usize),
+        limit => Err(Code::InvalidArgument.because(format!(
+            "limit is {limit}, but must be from 1 to {MAX_PAGE}"
+        ))),
+    }
+}
+
+pub(super) fn bad_cursor() -> Rejection {
+    Code::InvalidArgument.because("cursor is not the `next` of an earlier page of this list")
+}
+
+/// `rows` was read with a limit of one more than `size`; that row is where the next page starts.
+pub(super) fn page<R>(mut rows: Vec<R>, size: usize, cursor: impl Fn(&R) -> String) -> Page<R> {
+    let next = rows.get(size).map(cursor);
+    rows.truncate(size);
+    Page { items: rows, next }
+}
+
+pub(super) fn shown<R, V>(page: Page<R>, view: impl FnMut(&R) -> V) -> axum::Json<Page<V>> {
+    axum::Json(Page {
+        items: page.items.iter().map(view).collect(),
+        next: page.next,
+    })
+}
+
+/// For a table whose key is a name.
+pub(super) async fn by_name<R: Row>(
+    rows: &Namespace,
+    paging: &Paging,
+    name: fn(&R) -> &str,
+) -> Result<Page<R>, Refusal> {
+    let size = page_size(paging.limit)?;
+    let span = Packed::new()
+        .span()
+        .starting_at(paging.cursor.as_deref().unwrap_or_default());
+    Ok(page(
+        rows.select(&Search::first(size + 1, span)).await?,
+        size,
+        |row| name(row).into(),
+    ))
+}
+
+/// For a table whose key is an id. `finished` narrows the search to its history table, or to the other one.
+pub(super) async fn newest_first<R: Row>(
+    rows: &Namespace,
+    (limit, cursor): (Option<u32>, &Option<String>),
+    finished: Option<bool>,
+    equal: Vec<(&'static str, Cell<'_>)>,
+) -> Result<Page<R>, Refusal>
+where
+    Finished<R>: Row,
+{
+    let size = page_size(limit)?;
+    let Id(newest) = cursor.as_ref().map_or(Ok(Id(i64::MAX)), |cursor| {
+        cursor.parse().map_err(|_| bad_cursor())
+    })?;
+    let search = Search {
+        span: Span::new(0, newest),
+        equal,
+        newest_first: true,
+        limit: size + 1,
+    };
+    Ok(page(
+        rows.search(finished, &search).await?,
+        size,
+        |row: &R| match row.key() {
+            Key::Id(id) => id.to_string(),
+            Key::Packed(_) => unreachable!("the table is keyed by id"),
+        },
+    ))
+}
+
+/// A blob is missing if its value was replaced after the row that names it was read.
+pub(super) async fn blobs(rows: &Namespace, contents: Vec<&Content>) -> Result<Blobs, Refusal> {
+    let mut blobs = Blobs::default();
+    for content in contents {
+        if let Content::Apart { blob, .. } = content {
+            let changed =
+                || Code::Unavailable.because("a value changed while it was being read; ask again");
+            blobs.0.insert(
+                *blob,
+                rows.get::<Blob>(*blob).await?.ok_or_else(changed)?.data.0,
+            );
+        }
+    }
+    Ok(blobs)
+}
