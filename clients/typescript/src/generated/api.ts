@@ -1,0 +1,2424 @@
+// Made by `npm run generate` from the server's OpenAPI document. Do not edit.
+export interface paths {
+    "/api/v1/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Deploy models and set definitions, all or nothing */
+        post: operations["apply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/atomic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run several commands as one */
+        post: operations["atomic"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/faults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List faults */
+        get: operations["list_faults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/faults/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a fault */
+        get: operations["get_fault"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/faults/{id}/abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Abort the failed job, or cancel the failed step's instance */
+        post: operations["abort_fault"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/faults/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try the failed job or step again */
+        post: operations["retry_fault"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List instances, ended ones too */
+        get: operations["list_instances"];
+        put?: never;
+        /** Start instances */
+        post: operations["start_instances"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show an instance with its variables and active steps */
+        get: operations["get_instance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel an instance */
+        post: operations["cancel_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what an instance has done, oldest first */
+        get: operations["get_trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/variables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set variables in the instance's own scope */
+        patch: operations["set_variables"];
+        trace?: never;
+    };
+    "/api/v1/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List jobs, finished ones too */
+        get: operations["list_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/heartbeats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Extend leases */
+        post: operations["heartbeats"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Complete, fail or release jobs
+         * @description It needs no idempotency key, and ignores one: a token counts once.
+         */
+        post: operations["results"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a job */
+        get: operations["get_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Abort a job
+         * @description For a task of a process, this cancels the instance.
+         */
+        post: operations["abort_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry a faulted job, with all its attempts */
+        post: operations["retry_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Publish messages */
+        post: operations["publish_messages"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List namespaces */
+        get: operations["list_namespaces"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a namespace */
+        get: operations["get_namespace"];
+        /** Make a namespace, unless it is there */
+        put: operations["create_namespace"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List processes */
+        get: operations["list_processes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a process */
+        get: operations["get_process"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/instances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start an instance, and perhaps wait for its result */
+        post: operations["start_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the versions of a process, newest first */
+        get: operations["list_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/xml": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the file that a process came in */
+        get: operations["get_model"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List queues */
+        get: operations["list_queues"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queues/{queue}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a queue */
+        get: operations["get_queue"];
+        /** Set all settings of a queue */
+        put: operations["define_queue"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queues/{queue}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Enqueue jobs */
+        post: operations["enqueue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queues/{queue}/leases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Lease jobs
+         * @description It ignores an idempotency key: jobs whose answer is lost come back when their lease lapses.
+         */
+        post: operations["lease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List tokens */
+        get: operations["list_tokens"];
+        put?: never;
+        /** Make a token */
+        post: operations["create_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke a token */
+        delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Applied: {
+            items: components["schemas"]["AppliedItem"][];
+        };
+        AppliedItem: {
+            change: components["schemas"]["Change"];
+            /** @description Such as `attempts: 5 -> 10`. */
+            differences: string[];
+            /** @description `process` or `queue`. */
+            kind: string;
+            name: string;
+            /**
+             * Format: int32
+             * @description Of a process.
+             */
+            version?: number | null;
+        };
+        /** @description All of these commands take effect, in order, or none. */
+        Atomic: {
+            commands: components["schemas"]["AtomicCommand"][];
+        };
+        AtomicCommand: {
+            enqueue: {
+                jobs: components["schemas"]["NewJob"][];
+                queue: string;
+            };
+        } | {
+            result: components["schemas"]["JobResult"];
+        } | {
+            start: components["schemas"]["NewInstance"];
+        } | {
+            message: components["schemas"]["NewMessage"];
+        };
+        AtomicResults: {
+            /** @description For each command, the ids of the jobs, instance or message that it made. */
+            ids: components["schemas"]["Id"][][];
+        };
+        AttemptError: {
+            at: components["schemas"]["Time"];
+            /** Format: int32 */
+            attempt: number;
+            code: string;
+            message: string;
+            worker?: string | null;
+        };
+        /** @description A business error for an error boundary event to catch. Uncaught, it makes the job faulted. */
+        BpmnError: {
+            code: string;
+            message?: string;
+            variables?: components["schemas"]["Variables"];
+        };
+        /** @enum {string} */
+        Change: "created" | "updated" | "unchanged";
+        /**
+         * @description A length of time: `250ms`, `30s`, `5m`, `2h`, `7d`, `1h 30m`, or ISO 8601 (`PT30S`).
+         * @example 30s
+         */
+        Duration: string;
+        /** @description Who ended work, and why. */
+        EndedBy: {
+            /** @description The name of the token, or of the rule. */
+            by: string;
+            reason?: string | null;
+        };
+        /** @description All of these jobs are enqueued, or none. */
+        Enqueue: {
+            jobs: components["schemas"]["NewJob"][];
+        };
+        Fault: {
+            /** @description The job's latest failed attempts, oldest first. */
+            attempts: components["schemas"]["AttemptError"][];
+            closed?: components["schemas"]["Time"] | null;
+            closed_by?: string | null;
+            code: string;
+            element?: string | null;
+            id: components["schemas"]["Id"];
+            instance?: components["schemas"]["Id"] | null;
+            job?: components["schemas"]["Id"] | null;
+            message: string;
+            process?: string | null;
+            queue?: string | null;
+            raised: components["schemas"]["Time"];
+            state: components["schemas"]["FaultState"];
+            type: components["schemas"]["FaultType"];
+            /** Format: int32 */
+            version?: number | null;
+        };
+        /** @enum {string} */
+        FaultState: "open" | "retried" | "aborted";
+        /** @enum {string} */
+        FaultType: "system" | "business" | "expression" | "lapsed_lease";
+        FileProblem: {
+            /** Format: int32 */
+            column: number;
+            file: string;
+            /** Format: int32 */
+            line: number;
+            message: string;
+        };
+        /** @description One part for each file. A file name that ends in `.toml` holds definitions; any other holds BPMN. */
+        Files: {
+            files: string[];
+        };
+        Heartbeats: {
+            jobs: components["schemas"]["Held"][];
+        };
+        Held: {
+            id: components["schemas"]["Id"];
+            token: string;
+        };
+        /**
+         * @description A whole number below 2^53, written as a string.
+         * @example 42
+         */
+        Id: string;
+        /** @description The ids of what was created, in the order of the request. */
+        Ids: {
+            /** @description Positions whose dedupe key was in use. Their id is that of the earlier job. */
+            duplicates?: number[];
+            ids: components["schemas"]["Id"][];
+        };
+        Instance: {
+            business_key?: string | null;
+            cancelled?: components["schemas"]["EndedBy"] | null;
+            ended?: components["schemas"]["Time"] | null;
+            id: components["schemas"]["Id"];
+            process: string;
+            started: components["schemas"]["Time"];
+            state: components["schemas"]["InstanceState"];
+            /** Format: int32 */
+            version: number;
+        };
+        InstanceCounts: {
+            /** Format: int64 */
+            active: number;
+            /** Format: int64 */
+            cancelled: number;
+            /** Format: int64 */
+            completed: number;
+            /** Format: int64 */
+            faulted: number;
+        };
+        InstanceDetail: components["schemas"]["Instance"] & {
+            /** @description The active steps; at most 1,000. */
+            steps: components["schemas"]["Step"][];
+            /** @description The variables of the instance's own scope. */
+            variables: components["schemas"]["Variables"];
+        };
+        /** @enum {string} */
+        InstanceState: "active" | "faulted" | "completed" | "cancelled";
+        Job: {
+            aborted?: components["schemas"]["EndedBy"] | null;
+            /**
+             * Format: int32
+             * @description Deliveries so far.
+             */
+            attempt: number;
+            /**
+             * Format: int32
+             * @description Failures that it takes from now for the job to be faulted.
+             */
+            attempts_left: number;
+            created: components["schemas"]["Time"];
+            dedupe?: string | null;
+            due?: components["schemas"]["Time"] | null;
+            ended?: components["schemas"]["Time"] | null;
+            /** @description The latest failed attempts, oldest first. */
+            errors: components["schemas"]["AttemptError"][];
+            fault?: components["schemas"]["Id"] | null;
+            id: components["schemas"]["Id"];
+            key?: string | null;
+            output?: components["schemas"]["Json"] | null;
+            payload?: components["schemas"]["Json"] | null;
+            /** Format: int32 */
+            priority: number;
+            queue: string;
+            state: components["schemas"]["JobState"];
+            task?: components["schemas"]["Task"] | null;
+            /** @description Who holds it, or who completed it. */
+            worker?: string | null;
+        };
+        JobCounts: {
+            /** Format: int64 */
+            aborted: number;
+            /** Format: int64 */
+            completed: number;
+            /**
+             * Format: int64
+             * @description Waiting jobs that are not due yet.
+             */
+            delayed: number;
+            /** Format: int64 */
+            faulted: number;
+            /** Format: int64 */
+            leased: number;
+            /**
+             * Format: int64
+             * @description Includes the delayed jobs.
+             */
+            waiting: number;
+        };
+        /** @description A failed attempt. */
+        JobError: {
+            backoff?: components["schemas"]["Duration"] | null;
+            code?: string | null;
+            /** @description Cut at 16 KiB. */
+            message?: string;
+            /** @description False makes the job faulted at once. The default is true. */
+            retry?: boolean | null;
+        };
+        /** @description At most one of `output`, `error`, `bpmn_error` and `release`. With none, the job is completed. */
+        JobResult: {
+            bpmn_error?: components["schemas"]["BpmnError"] | null;
+            error?: components["schemas"]["JobError"] | null;
+            id: components["schemas"]["Id"];
+            output?: components["schemas"]["Json"] | null;
+            /** @description Put the job back untouched, with no attempt spent. */
+            release?: boolean;
+            token: string;
+        };
+        /** @enum {string} */
+        JobState: "waiting" | "leased" | "faulted" | "completed" | "aborted";
+        /** @description Any JSON value. It comes back exactly as it went in. */
+        Json: unknown;
+        LeaseRequest: {
+            lease?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int32
+             * @description The most jobs to take. One answer holds at most 1,000.
+             */
+            max: number;
+            wait?: components["schemas"]["Duration"] | null;
+            worker?: string | null;
+        };
+        Leased: {
+            jobs: components["schemas"]["LeasedJob"][];
+            lease?: components["schemas"]["Duration"] | null;
+        };
+        LeasedJob: {
+            /**
+             * Format: int32
+             * @description Counts deliveries, from 1.
+             */
+            attempt: number;
+            id: components["schemas"]["Id"];
+            key?: string | null;
+            /** @description For a task of a process: an object with the variables that the task sees. */
+            payload: components["schemas"]["Json"];
+            task?: components["schemas"]["Task"] | null;
+            /** @description New for each attempt. Results and heartbeats must carry it. */
+            token: string;
+        };
+        /** @description All of these messages are published, or none. */
+        Messages: {
+            messages: components["schemas"]["NewMessage"][];
+        };
+        Namespace: {
+            created: components["schemas"]["Time"];
+            name: string;
+            /** @description Why this node does not run the namespace now; null when it does. */
+            unavailable?: string | null;
+        };
+        NewInstance: {
+            /** @description Your name for this instance, such as an order number. It need not be unique. */
+            business_key?: string | null;
+            process: string;
+            variables?: components["schemas"]["Variables"];
+            /**
+             * Format: int32
+             * @description The default is the newest.
+             */
+            version?: number | null;
+        };
+        NewJob: {
+            /** @description While an unfinished job of this queue has the same dedupe key, no second one is made. */
+            dedupe?: string | null;
+            delay?: components["schemas"]["Duration"] | null;
+            /** @description What the job is about, such as an account. It is handed to the worker. */
+            key?: string | null;
+            payload: components["schemas"]["Json"];
+            /**
+             * Format: int32
+             * @description Higher goes first. The default is 0.
+             */
+            priority?: number | null;
+        };
+        NewMessage: {
+            /** @description While a message with this name, key and id is kept, no second one is published. */
+            id?: string | null;
+            /** @description The correlation key. Empty for a message that only starts instances. */
+            key?: string;
+            name: string;
+            ttl?: components["schemas"]["Duration"] | null;
+            variables?: components["schemas"]["Variables"];
+        };
+        NewToken: {
+            name: string;
+        };
+        /** @description A lease request that never waits. */
+        NextLease: {
+            lease?: components["schemas"]["Duration"] | null;
+            /** Format: int32 */
+            max: number;
+            queue: string;
+            worker?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Fault: {
+            items: {
+                /** @description The job's latest failed attempts, oldest first. */
+                attempts: components["schemas"]["AttemptError"][];
+                closed?: components["schemas"]["Time"] | null;
+                closed_by?: string | null;
+                code: string;
+                element?: string | null;
+                id: components["schemas"]["Id"];
+                instance?: components["schemas"]["Id"] | null;
+                job?: components["schemas"]["Id"] | null;
+                message: string;
+                process?: string | null;
+                queue?: string | null;
+                raised: components["schemas"]["Time"];
+                state: components["schemas"]["FaultState"];
+                type: components["schemas"]["FaultType"];
+                /** Format: int32 */
+                version?: number | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Instance: {
+            items: {
+                business_key?: string | null;
+                cancelled?: components["schemas"]["EndedBy"] | null;
+                ended?: components["schemas"]["Time"] | null;
+                id: components["schemas"]["Id"];
+                process: string;
+                started: components["schemas"]["Time"];
+                state: components["schemas"]["InstanceState"];
+                /** Format: int32 */
+                version: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Job: {
+            items: {
+                aborted?: components["schemas"]["EndedBy"] | null;
+                /**
+                 * Format: int32
+                 * @description Deliveries so far.
+                 */
+                attempt: number;
+                /**
+                 * Format: int32
+                 * @description Failures that it takes from now for the job to be faulted.
+                 */
+                attempts_left: number;
+                created: components["schemas"]["Time"];
+                dedupe?: string | null;
+                due?: components["schemas"]["Time"] | null;
+                ended?: components["schemas"]["Time"] | null;
+                /** @description The latest failed attempts, oldest first. */
+                errors: components["schemas"]["AttemptError"][];
+                fault?: components["schemas"]["Id"] | null;
+                id: components["schemas"]["Id"];
+                key?: string | null;
+                output?: components["schemas"]["Json"] | null;
+                payload?: components["schemas"]["Json"] | null;
+                /** Format: int32 */
+                priority: number;
+                queue: string;
+                state: components["schemas"]["JobState"];
+                task?: components["schemas"]["Task"] | null;
+                /** @description Who holds it, or who completed it. */
+                worker?: string | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Namespace: {
+            items: {
+                created: components["schemas"]["Time"];
+                name: string;
+                /** @description Why this node does not run the namespace now; null when it does. */
+                unavailable?: string | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Process: {
+            items: {
+                /** @description Over all versions. */
+                counts: components["schemas"]["InstanceCounts"];
+                /** @description The id in the model. */
+                id: string;
+                /** @description The name in the newest version. */
+                name?: string | null;
+                /**
+                 * Format: int32
+                 * @description The newest version.
+                 */
+                version: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_ProcessVersion: {
+            items: {
+                deployed: components["schemas"]["Time"];
+                file: string;
+                /** @description Its `processDefinitionKey` under `/v2`. */
+                key: components["schemas"]["Id"];
+                /** Format: int32 */
+                version: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Queue: {
+            items: {
+                counts: components["schemas"]["JobCounts"];
+                name: string;
+                /** @description Every setting, with defaults filled in. */
+                settings: components["schemas"]["QueueDefinition"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Token: {
+            items: {
+                created: components["schemas"]["Time"];
+                name: string;
+                /** @description Only in the answer that creates the token. */
+                secret?: string | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_TraceEntry: {
+            items: {
+                at: components["schemas"]["Time"];
+                element: string;
+                event: components["schemas"]["TraceEvent"];
+                related?: components["schemas"]["Id"] | null;
+                step: components["schemas"]["Id"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description An error, as `application/problem+json`. */
+        Problem: {
+            /** @description Stable, such as `LEASE_LOST`. */
+            code: string;
+            /** @description The cause, and what to do about it. */
+            detail: string;
+            /** @description For files: every problem with its place. */
+            problems?: components["schemas"]["FileProblem"][];
+            /** @description Nothing was changed, and the same request may succeed later. */
+            retryable: boolean;
+            /** Format: int32 */
+            status: number;
+            title: string;
+        };
+        Process: {
+            /** @description Over all versions. */
+            counts: components["schemas"]["InstanceCounts"];
+            /** @description The id in the model. */
+            id: string;
+            /** @description The name in the newest version. */
+            name?: string | null;
+            /**
+             * Format: int32
+             * @description The newest version.
+             */
+            version: number;
+        };
+        ProcessVersion: {
+            deployed: components["schemas"]["Time"];
+            file: string;
+            /** @description Its `processDefinitionKey` under `/v2`. */
+            key: components["schemas"]["Id"];
+            /** Format: int32 */
+            version: number;
+        };
+        Published: {
+            results: components["schemas"]["PublishedMessage"][];
+        };
+        PublishedMessage: {
+            /** @description Its `id` was in use, so nothing was published. */
+            duplicate: boolean;
+            id: components["schemas"]["Id"];
+            /** @description The instances that it reached or started at once. */
+            instances: components["schemas"]["Id"][];
+        };
+        Queue: {
+            counts: components["schemas"]["JobCounts"];
+            name: string;
+            /** @description Every setting, with defaults filled in. */
+            settings: components["schemas"]["QueueDefinition"];
+        };
+        /** @description A setting that is left out has its default. */
+        QueueDefinition: {
+            /**
+             * Format: int32
+             * @description After this many failed attempts a job is faulted. The default is 5.
+             */
+            attempts?: number | null;
+            backoff?: components["schemas"]["Duration"] | null;
+            deadline?: components["schemas"]["Duration"] | null;
+            lease?: components["schemas"]["Duration"] | null;
+        };
+        /** @description Why an operator ends work. */
+        Reason: {
+            reason?: string | null;
+        };
+        /** @description Each result is accepted or refused by itself. */
+        Results: {
+            next?: components["schemas"]["NextLease"] | null;
+            results: components["schemas"]["JobResult"][];
+        };
+        Retry: {
+            /** @description For a step of a process: variables to set first, as seen from that step. */
+            variables?: components["schemas"]["Variables"];
+        };
+        SetVariables: {
+            variables: components["schemas"]["Variables"];
+        };
+        /** @description Starts one instance of the process in the path. */
+        Start: {
+            business_key?: string | null;
+            variables?: components["schemas"]["Variables"];
+            /** Format: int32 */
+            version?: number | null;
+            wait?: components["schemas"]["Duration"] | null;
+        };
+        Started: {
+            id: components["schemas"]["Id"];
+            process: string;
+            state?: components["schemas"]["InstanceState"] | null;
+            variables?: components["schemas"]["Variables"] | null;
+            /** Format: int32 */
+            version: number;
+        };
+        /** @description All of these instances are started, or none. */
+        Starts: {
+            instances: components["schemas"]["NewInstance"][];
+        };
+        Step: {
+            element: string;
+            fault?: components["schemas"]["Id"] | null;
+            id: components["schemas"]["Id"];
+            job?: components["schemas"]["Id"] | null;
+            started: components["schemas"]["Time"];
+            /** @description The step's local variables. */
+            variables: components["schemas"]["Variables"];
+            /** @description The timers and messages that would move this step. */
+            waits: components["schemas"]["Wait"][];
+        };
+        /** @description The step of a process that a job belongs to. */
+        Task: {
+            business_key?: string | null;
+            element: string;
+            headers?: {
+                [key: string]: string;
+            };
+            instance: components["schemas"]["Id"];
+            process: string;
+            /** Format: int32 */
+            version: number;
+        };
+        /**
+         * Format: date-time
+         * @description An instant, in RFC 3339.
+         */
+        Time: string;
+        Token: {
+            created: components["schemas"]["Time"];
+            name: string;
+            /** @description Only in the answer that creates the token. */
+            secret?: string | null;
+        };
+        TraceEntry: {
+            at: components["schemas"]["Time"];
+            element: string;
+            event: components["schemas"]["TraceEvent"];
+            related?: components["schemas"]["Id"] | null;
+            step: components["schemas"]["Id"];
+        };
+        /** @enum {string} */
+        TraceEvent: "started" | "completed" | "interrupted" | "faulted" | "retried";
+        /** @description Variables by name. */
+        Variables: {
+            [key: string]: components["schemas"]["Json"];
+        };
+        Verdict: {
+            accepted: boolean;
+            /** @description Why not: `LEASE_LOST`, `ALREADY_COMPLETED` (by this very token), `JOB_NOT_FOUND`, `INVALID_ARGUMENT`, `TOO_LARGE`. */
+            code?: string | null;
+            detail?: string | null;
+            id: components["schemas"]["Id"];
+        };
+        /** @description The answer to results or heartbeats, in their order. */
+        Verdicts: {
+            next?: components["schemas"]["Leased"] | null;
+            results: components["schemas"]["Verdict"][];
+        };
+        Wait: {
+            due?: components["schemas"]["Time"] | null;
+            /** @description The catch or boundary event. */
+            element: string;
+            key?: string | null;
+            message?: string | null;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    apply: {
+        parameters: {
+            query?: {
+                /** @description Say what would change, and change nothing. */
+                dry_run?: boolean;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Files"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Applied"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    atomic: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Atomic"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AtomicResults"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_faults: {
+        parameters: {
+            query?: {
+                /** @description The default is `open`. */
+                state?: "open" | "retried" | "aborted";
+                queue?: string;
+                process?: string;
+                instance?: string;
+                code?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Fault"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_fault: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fault"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    abort_fault: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_fault: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Retry"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_instances: {
+        parameters: {
+            query?: {
+                process?: string;
+                state?: "active" | "faulted" | "completed" | "cancelled";
+                business_key?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Instance"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_instances: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Starts"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ids"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InstanceDetail"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trace: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_TraceEntry"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_variables: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetVariables"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_jobs: {
+        parameters: {
+            query?: {
+                queue?: string;
+                state?: "waiting" | "leased" | "faulted" | "completed" | "aborted";
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Job"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    heartbeats: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Heartbeats"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Verdicts"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    results: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Results"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Verdicts"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_job: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    abort_job: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_job: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Retry"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    publish_messages: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Messages"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Published"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_namespaces: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Namespace"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_namespace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Namespace"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_namespace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Namespace"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_processes: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Process"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_process: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Process"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Start"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_versions: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ProcessVersion"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_model: {
+        parameters: {
+            query?: {
+                /** @description The default is the newest. */
+                version?: number;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/xml": string;
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_queues: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Queue"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_queue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_queue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enqueue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Enqueue"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ids"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lease: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LeaseRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Leased"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Token"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}

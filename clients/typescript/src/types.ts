@@ -1,0 +1,57 @@
+// Names for the generated wire types.
+import type { components, paths } from "./generated/api.js";
+
+type Schemas = components["schemas"];
+type Query<Path extends keyof paths> = paths[Path] extends { get: { parameters: { query?: infer Fields } } }
+  ? Omit<NonNullable<Fields>, "namespace">
+  : never;
+
+export interface Page<T> {
+  items: T[];
+  /** Pass it as `cursor` to get the next page; null on the last one. */
+  next: string | null;
+}
+
+export type Paging = Query<"/api/v1/queues">;
+export type JobFilter = Query<"/api/v1/jobs">;
+export type InstanceFilter = Query<"/api/v1/instances">;
+export type FaultFilter = Query<"/api/v1/faults">;
+
+export type Applied = Schemas["Applied"];
+export type AtomicCommand = Schemas["AtomicCommand"];
+export type AtomicResults = Schemas["AtomicResults"];
+export type Duration = Schemas["Duration"];
+export type Fault = Schemas["Fault"];
+export type FileProblem = Schemas["FileProblem"];
+export type Held = Schemas["Held"];
+export type Id = Schemas["Id"];
+export type Ids = Schemas["Ids"];
+export type Instance = Schemas["Instance"];
+export type InstanceDetail = Schemas["InstanceDetail"];
+export type Job = Schemas["Job"];
+export type JobResult = Schemas["JobResult"];
+export type LeaseRequest = Schemas["LeaseRequest"];
+export type Leased = Schemas["Leased"];
+export type LeasedJob = Schemas["LeasedJob"];
+export type Namespace = Schemas["Namespace"];
+export type NewInstance = Schemas["NewInstance"];
+export type NewJob = Schemas["NewJob"];
+export type NewMessage = Schemas["NewMessage"];
+export type Problem = Schemas["Problem"];
+export type Process = Schemas["Process"];
+export type ProcessVersion = Schemas["ProcessVersion"];
+export type Published = Schemas["Published"];
+export type PublishedMessage = Schemas["PublishedMessage"];
+export type Queue = Schemas["Queue"];
+export type QueueDefinition = Schemas["QueueDefinition"];
+export type Reason = Schemas["Reason"];
+export type Results = Schemas["Results"];
+export type Retry = Schemas["Retry"];
+export type Start = Schemas["Start"];
+export type Started = Schemas["Started"];
+export type Task = Schemas["Task"];
+export type Token = Schemas["Token"];
+export type TraceEntry = Schemas["TraceEntry"];
+export type Variables = Schemas["Variables"];
+export type Verdict = Schemas["Verdict"];
+export type Verdicts = Schemas["Verdicts"];
