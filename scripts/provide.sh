@@ -46,5 +46,9 @@ provide_node_packages() {
     fi
     hash -r
   fi
-  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci
+  provide_npm_folder .
+}
+
+provide_npm_folder() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || (cd "$1" && npm ci --no-audit --no-fund)
 }
