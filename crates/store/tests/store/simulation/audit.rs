@@ -1,0 +1,186 @@
+//! What must be true of the stored rows at any moment.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use weirgate_api::{InstanceState, JobState};
+use weirgate_engine::data::{Blob, Content, Finished, Row, TABLES};
+use weirgate_engine::hospital::Fault;
+use weirgate_engine::process::{Instance, Process};
+use weirgate_engine::queue::{Job, Queue, Standing};
+use weirgate_store::{Namespace, Search};
+
+use super::users::{Told, Users};
+
+pub async fn all<R: Row>(namespace: &Namespace) -> Vec<R> {
+    namespace
+        .select(&Search::first(1 << 30, R::TABLE.everything()))
+        .await
+        .unwrap()
+}
+
+async fn with_history<R: Row>(namespace: &Namespace) -> Vec<R>
+where
+    Finished<R>: Row,
+{
+    namespace
+        .search(None, &Search::first(1 << 30, R::TABLE.everything()))
+        .await
+        .unwrap()
+}
+
+pub async fn check(namespace: &Namespace, users: &Users) {
+    let (jobs, instances) = (
+        with_history::<Job>(namespace).await,
+        with_history::<Instance>(namespace).await,
+    );
+    check_marks(&jobs, &instances, &all(namespace).await, users);
+    check_counters(&jobs, &instances, namespace).await;
+
+    let unfinished = all::<Job>(namespace).await;
+    assert_unique(
+        "a dedupe key",
+        unfinished
+            .iter()
+            .filter_map(|job| Some((&job.queue, job.dedupe.as_ref()?))),
+    );
+    let places = jobs
+        .iter()
+        .filter_map(|job| job.task.as_ref().map(|task| &task.place));
+    assert_unique(
+        "a task",
+        places.map(|place| (place.step.instance(), &place.element)),
+    );
+
+    let faulted = unfinished.iter().filter_map(|job| match job.standing {
+        Standing::Faulted { fault } => Some((fault, Some(job.id))),
+        _ => None,
+    });
+    let faults = all::<Fault>(namespace).await;
+    assert_eq!(
+        faulted.collect::<BTreeSet<_>>(),
+        faults.iter().map(|fault| (fault.id, fault.job)).collect()
+    );
+}
+
+/// What was confirmed is there once, what was refused is not there, and an atomic request is whole.
+fn check_marks(jobs: &[Job], instances: &[Instance], blobs: &[Blob], users: &Users) {
+    let blobs: BTreeMap<_, _> = blobs.iter().map(|blob| (blob.id, &blob.data.0)).collect();
+    let of_jobs = jobs
+        .iter()
+        .flat_map(|job| job.payload.iter().chain(job.output()))
+        .map(|content| {
+            let json = match content {
+                Content::Inline(data) => &data.0,
+                Content::Apart { blob, .. } => blobs[blob],
+            };
+            json.parse::<serde_json::Value>().unwrap()["mark"]
+                .as_u64()
+                .unwrap()
+        });
+    let of_instances = instances
+        .iter()
+        .map(|instance| instance.business_key.as_ref().unwrap().parse().unwrap());
+    let stored = assert_unique("a mark", of_jobs.chain(of_instances));
+    for (told, mark) in users.marks.iter().zip(0..) {
+        assert!(
+            *told != Told::Done || stored.contains(&mark),
+            "mark {mark} was confirmed, and is not stored"
+        );
+        assert!(
+            *told != Told::NotDone || !stored.contains(&mark),
+            "mark {mark} was refused, and is stored"
+        );
+    }
+    for marks in &users.together {
+        assert!(
+            marks
+                .iter()
+                .all(|mark| stored.contains(mark) == stored.contains(&marks[0])),
+            "{marks:?} is torn"
+        );
+    }
+}
+
+async fn check_counters(jobs: &[Job], instances: &[Instance], namespace: &Namespace) {
+    for queue in all::<Queue>(namespace).await {
+        let count = |state| {
+            jobs.iter()
+                .filter(|job| job.queue == queue.name && job.state() == state)
+                .count() as u64
+        };
+        let counts = queue.counts();
+        assert_eq!(
+            [
+                counts.waiting,
+                counts.leased,
+                counts.faulted,
+                counts.completed,
+                counts.aborted
+            ],
+            [
+                JobState::Waiting,
+                JobState::Leased,
+                JobState::Faulted,
+                JobState::Completed,
+                JobState::Aborted
+            ]
+            .map(count),
+        );
+    }
+    for process in all::<Process>(namespace).await {
+        let count = |state| {
+            instances
+                .iter()
+                .filter(|instance| instance.state() == state)
+                .count() as u64
+        };
+        let counts = process.counts();
+        assert_eq!(
+            [
+                counts.active,
+                counts.faulted,
+                counts.completed,
+                counts.cancelled
+            ],
+            [
+                InstanceState::Active,
+                InstanceState::Faulted,
+                InstanceState::Completed,
+                InstanceState::Cancelled
+            ]
+            .map(count),
+        );
+    }
+}
+
+#[track_caller]
+fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSet<T> {
+    let mut seen = BTreeSet::new();
+    values.for_each(|value| assert!(seen.insert(value), "{what} is stored twice"));
+    seen
+}
+
+/// The tables that hold rows although all work has ended.
+pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
+    let lasting = [
+        "blobs",
+        "queues",
+        "processes",
+        "versions",
+        "definitions",
+        "variables",
+        "traces",
+    ];
+    let mut leftovers = Vec::new();
+    for table in TABLES
+        .iter()
+        .filter(|table| !table.history && !lasting.contains(&table.name))
+    {
+        let rows = namespace
+            .database
+            .query(&format!("SELECT key FROM @{} LIMIT 1", table.name), &[])
+            .await;
+        leftovers.extend(rows.unwrap().first().map(|_| table.name));
+    }
+    leftovers
+}

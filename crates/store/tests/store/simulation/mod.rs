@@ -1,0 +1,250 @@
+//! Seeded runs with crashes, takeovers, failed and doubtful commits, clock steps and a tiny cache.
+//!
+//! `WEIRGATE_SEEDS=100..200` picks the seeds.
+
+mod audit;
+mod users;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use weirgate_api::Variables;
+use weirgate_engine::hospital::Fault;
+use weirgate_engine::{Command, Fate, Outcome, Target, Ticket};
+use weirgate_store::{Namespace, Store};
+
+use self::users::{QUEUES, Users};
+use crate::faulty::{Faulty, Mishap};
+use crate::node::Node;
+use crate::support::Place;
+
+const STEPS: usize = 4000;
+
+struct World {
+    rng: Rng,
+    now: i64,
+    /// How many of a thousand steps go wrong.
+    trouble: u32,
+    store: Store,
+    namespace: Namespace,
+    database: Arc<Faulty>,
+    owner: Node,
+    /// Earlier owners that froze with a commit under way, and the callers who still wait for them.
+    frozen: Vec<(Node, Vec<Ticket>)>,
+    users: Users,
+}
+
+impl World {
+    async fn new(place: &Place, seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let (store, mut namespace) = place.open().await;
+        let database = Faulty::wrap(&mut namespace);
+        let (now, mut owner) = (
+            1_800_000_000_000,
+            Node::new(&store, &namespace, cache_bytes(&mut rng)),
+        );
+        owner.open(rng.u64(..), now).await;
+        owner.call(users::deployment()).await.unwrap();
+        let (trouble, users) = (rng.u32(2..30), Users::new(rng.fork()));
+        Self {
+            rng,
+            now,
+            trouble,
+            store,
+            namespace,
+            database,
+            owner,
+            frozen: Vec::new(),
+            users,
+        }
+    }
+
+    async fn step(&mut self) {
+        if self.rng.u32(..1000) < self.trouble {
+            self.go_wrong().await;
+        }
+        match self.rng.u8(..20) {
+            0..6 => {
+                let (ticket, request) = self.users.call();
+                self.owner.engine.submit(ticket, request);
+            }
+            6..9 => drop(self.owner.send_commit().await),
+            9..12 => self.owner.hear_commit(),
+            12..15 => self.owner.send_load().await,
+            15..18 => self.owner.hear_load(),
+            _ if !self.owner.is_open => self.owner.open(self.rng.u64(..), self.now).await,
+            _ => {
+                self.now += self.rng.i64(0..600);
+                self.owner.engine.advance(self.now);
+            }
+        }
+        if self.rng.bool() {
+            self.owner.poll();
+        }
+        for (ticket, answer) in self.owner.engine.take_answers() {
+            match self.rng.u32(..1000) < self.trouble {
+                true => self.users.lose(ticket),
+                false => self.users.hear(ticket, answer),
+            }
+        }
+    }
+
+    async fn go_wrong(&mut self) {
+        match self.rng.u8(..11) {
+            0 => self.database.plan(Some(Mishap::Failure)),
+            1 => self.database.plan(Some(Mishap::LostAnswer)),
+            2 => self.database.plan(Some(Mishap::Straggler)),
+            3 => assert_eq!(
+                self.database.land_stragglers().await,
+                0,
+                "a commit landed after it was given up"
+            ),
+            4 => {
+                self.users
+                    .unanswered()
+                    .into_iter()
+                    .for_each(|ticket| self.users.lose(ticket));
+                self.take_over().await;
+            }
+            5 => self.take_over().await,
+            6 => self.wake_frozen().await,
+            7 => self.now += self.rng.i64(-20_000..40_000),
+            8 if self.owner.is_open && !self.owner.is_committing() => {
+                self.owner.close(Fate::NotApplied, "a load failed")
+            }
+            9 => {
+                let left = self
+                    .rng
+                    .choice(self.users.unanswered())
+                    .filter(|ticket| self.owner.engine.cancel(*ticket));
+                left.into_iter().for_each(|ticket| self.users.lose(ticket));
+            }
+            _ => audit::check(&self.namespace, &self.users).await,
+        }
+    }
+
+    async fn take_over(&mut self) {
+        let new = Node::new(&self.store, &self.namespace, cache_bytes(&mut self.rng));
+        self.frozen.push((
+            std::mem::replace(&mut self.owner, new),
+            self.users.unanswered(),
+        ));
+        self.now += self.rng.i64(0..20_000);
+        self.owner.open(self.rng.u64(..), self.now).await;
+        if self.rng.bool() {
+            self.wake_frozen().await;
+        }
+        audit::check(&self.namespace, &self.users).await;
+    }
+
+    async fn wake_frozen(&mut self) {
+        self.database.plan(None);
+        for (mut node, callers) in std::mem::take(&mut self.frozen) {
+            assert!(
+                !node.send_commit().await,
+                "an earlier owner's commit went through"
+            );
+            node.hear_commit();
+            node.engine
+                .take_answers()
+                .into_iter()
+                .for_each(|(ticket, answer)| self.users.hear(ticket, answer));
+            callers
+                .into_iter()
+                .for_each(|ticket| self.users.lose(ticket));
+        }
+    }
+
+    /// With nothing going wrong any more, honest workers and an operator must be able to finish all work.
+    async fn finish(&mut self) {
+        self.take_over().await;
+        self.wake_frozen().await;
+        for _ in 0..40 {
+            self.now += 600_000;
+            self.owner.engine.advance(self.now);
+            self.owner.settle().await;
+            for fault in audit::all::<Fault>(&self.namespace).await {
+                let retry = Command::Retry {
+                    target: Target::Fault(fault.id),
+                    variables: Variables::default(),
+                };
+                self.owner.call(retry).await.unwrap();
+            }
+            for queue in QUEUES {
+                for delivery in self
+                    .owner
+                    .call(users::lease(queue, 1000, 1000))
+                    .await
+                    .unwrap()
+                    .deliveries()
+                {
+                    self.owner
+                        .call(users::finish(&delivery, Outcome::Complete(None)))
+                        .await
+                        .unwrap();
+                }
+            }
+            if audit::leftovers(&self.namespace).await.is_empty() {
+                return audit::check(&self.namespace, &self.users).await;
+            }
+        }
+        panic!(
+            "rows are left in {:?}",
+            audit::leftovers(&self.namespace).await
+        );
+    }
+}
+
+fn cache_bytes(rng: &mut Rng) -> usize {
+    [0, 4 << 10, 32 << 10, 64 << 20][rng.usize(..4)]
+}
+
+/// Returns how often each kind of answer came.
+async fn run(place: Place, seed: u64) -> BTreeMap<&'static str, usize> {
+    // The test harness shows this only if the test fails.
+    println!("replay with WEIRGATE_SEEDS={seed}..{}", seed + 1);
+    let mut world = World::new(&place, seed).await;
+    for _ in 0..STEPS {
+        world.step().await;
+    }
+    world.finish().await;
+    world.users.seen
+}
+
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(chosen) = std::env::var("WEIRGATE_SEEDS") else {
+        return usual;
+    };
+    let (first, end) = chosen
+        .split_once("..")
+        .expect("seeds are written as 100..200");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[tokio::test]
+async fn sqlite_keeps_every_promise() {
+    for seed in seeds(0..16) {
+        run(Place::sqlite(), seed).await;
+    }
+}
+
+#[tokio::test]
+async fn postgres_keeps_every_promise() {
+    for seed in seeds(16..20) {
+        run(Place::postgres().await, seed).await;
+    }
+}
+
+#[tokio::test]
+async fn a_seed_gives_the_same_answers_on_both_stores() {
+    let seen = run(Place::sqlite(), 20).await;
+    assert_eq!(seen, run(Place::postgres().await, 20).await);
+    assert!(
+        ["OK", "LEASE_LOST", "UNAVAILABLE"]
+            .iter()
+            .all(|code| seen.contains_key(code)),
+        "{seen:?}"
+    );
+}
