@@ -83,7 +83,9 @@ impl<T: Serialize + DeserializeOwned + 'static> Items<T> {
             if line.trim().is_empty() {
                 continue;
             }
-            let item = parse(&line).map_err(explain).with_context(place)?;
+            let item = parse(&line)
+                .map_err(|error| explain(&error, &line))
+                .with_context(place)?;
             bytes += serde_json::to_vec(&item)?.len();
             count += 1;
             if batch.items.is_empty() {
@@ -167,15 +169,17 @@ fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
 }
 
 /// The parser saw one line, so its own "line 1" would mislead.
-fn explain(error: serde_json::Error) -> anyhow::Error {
+fn explain(error: &serde_json::Error, line: &str) -> anyhow::Error {
     let column = error.column();
     let cause = error
         .to_string()
         .replace(&format!(" at line 1 column {column}"), "");
-    let help = if error.is_data() {
-        ""
+    let help = if line.contains('\r') {
+        "save the file with LF or CRLF line endings"
+    } else if error.is_data() {
+        "--help says what a line holds"
     } else {
-        "; each line must be one whole JSON value"
+        "each line must be one whole JSON value"
     };
-    anyhow!("column {column}: {cause}{help}")
+    anyhow!("column {}: {cause}; {help}", column.max(1))
 }

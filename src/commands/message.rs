@@ -29,7 +29,7 @@ pub struct Message {
     id: Option<String>,
     #[command(flatten)]
     source: Source,
-    /// Each line is {"key"?, "variables"?, "ttl"?, "id"?}, not only the variables
+    /// Each line is {"key"?, "variables"?, "ttl"?, "id"?}, not an object of variables
     #[arg(long, requires = "file")]
     full: bool,
 }

@@ -31,7 +31,7 @@ pub struct Start {
     wait: Option<Duration>,
     #[command(flatten)]
     source: Source,
-    /// Each line is {"variables"?, "business_key"?}, not only the variables
+    /// Each line is {"variables"?, "business_key"?}, not an object of variables
     #[arg(long, requires = "file")]
     full: bool,
 }
