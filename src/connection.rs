@@ -47,7 +47,7 @@ fn admin_token(settings: &Settings) -> Option<String> {
 }
 
 /// Environment variables are often set but empty, or end in a line break.
-fn filled(value: Option<&str>) -> Option<String> {
+pub fn filled(value: Option<&str>) -> Option<String> {
     value
         .map(str::trim)
         .filter(|value| !value.is_empty())

@@ -11,6 +11,7 @@ mod message;
 mod namespaces;
 mod processes;
 mod queues;
+mod serve;
 mod start;
 mod tokens;
 mod work;
@@ -22,6 +23,7 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Serve(serve::Serve),
     Eval(eval::Eval),
     Apply(apply::Apply),
     Start(start::Start),
@@ -49,6 +51,7 @@ impl Command {
     pub async fn run(self, connection: &Connection, output: Output) -> Result<()> {
         let client = || connection.client();
         match self {
+            Self::Serve(command) => command.run(connection).await,
             Self::Eval(command) => command.run(),
             Self::Apply(command) => command.run(&client()?, output).await,
             Self::Start(command) => command.run(&client()?, output).await,

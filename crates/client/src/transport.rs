@@ -76,7 +76,10 @@ impl Transport {
         }
         let mut url = self.base.clone();
         url.set_path(&full);
-        if let Some(namespace) = &self.settings.namespace {
+        // These belong to no namespace, and must work before the client's own exists.
+        if let Some(namespace) = &self.settings.namespace
+            && !matches!(path, ["namespaces" | "tokens", ..])
+        {
             url.query_pairs_mut().append_pair("namespace", namespace);
         }
         Ok(Call {

@@ -71,7 +71,7 @@ impl Work {
             async move {
                 let ran = tokio::select! {
                     ran = program.run(&work.job) => ran,
-                    () = work.lease_lost() => return Err(Failure::Release),
+                    () = work.lease_lost() => Ok(Err(Failure::Release)),
                 };
                 let outcome = ran.unwrap_or_else(|error| {
                     let _ = broken.try_send(error);

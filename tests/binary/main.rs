@@ -1,0 +1,6 @@
+//! Tests of the real `weirgate` executable.
+
+mod cli;
+mod client;
+mod serve;
+mod support;
