@@ -1,0 +1,7 @@
+//! Jobs, leases and requests on a virtual clock.
+
+mod leases;
+mod limits;
+mod queues;
+mod requests;
+mod script;
