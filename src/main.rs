@@ -26,7 +26,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Example:\n  weirgate queues list\n\n\
+    after_help = "Example:\n  weirgate demo\n\n\
     Exit status: 0 fine, 1 refused or problems found, 2 wrong usage."
 )]
 struct Cli {

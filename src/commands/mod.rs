@@ -2,6 +2,8 @@
 
 mod apply;
 mod bench;
+mod check;
+mod demo;
 mod enqueue;
 mod eval;
 mod faults;
@@ -11,6 +13,7 @@ mod message;
 mod namespaces;
 mod processes;
 mod queues;
+mod run;
 mod serve;
 mod start;
 mod tokens;
@@ -24,6 +27,9 @@ use crate::output::Output;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Serve(serve::Serve),
+    Demo(demo::Demo),
+    Check(check::Check),
+    Run(run::Run),
     Eval(eval::Eval),
     Apply(apply::Apply),
     Start(start::Start),
@@ -52,6 +58,9 @@ impl Command {
         let client = || connection.client();
         match self {
             Self::Serve(command) => command.run(connection).await,
+            Self::Demo(command) => command.run().await,
+            Self::Check(command) => command.run(output),
+            Self::Run(command) => command.run(output),
             Self::Eval(command) => command.run(),
             Self::Apply(command) => command.run(&client()?, output).await,
             Self::Start(command) => command.run(&client()?, output).await,

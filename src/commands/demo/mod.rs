@@ -1,0 +1,60 @@
+mod shop;
+mod tour;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use weirgate_client::{Client, Settings};
+use weirgate_server::Server;
+
+use self::shop::Shop;
+use super::serve::{self, DEFAULT_CACHE_BYTES, Listen};
+use crate::output;
+use crate::signals::Signals;
+
+/// Run a server with an order process, its workers and a flaky payment service, and say what to try
+#[derive(clap::Args)]
+#[command(
+    after_help = "Its data is in a temporary folder, which is removed when it stops.\n\n\
+    Examples:\n  weirgate demo\n  weirgate demo --listen 127.0.0.1:0"
+)]
+pub struct Demo {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+impl Demo {
+    pub async fn run(self) -> Result<()> {
+        let mut signals = Signals::new()?;
+        let folder = TempDir::with_prefix("weirgate-demo-")
+            .context("cannot make a temporary folder; set TMPDIR")?;
+        let server = serve::start(weirgate_server::Settings {
+            store: folder.path().display().to_string(),
+            listen: self.listen.address,
+            no_auth: false,
+            cache_bytes: DEFAULT_CACHE_BYTES,
+            admin_token: None,
+        })
+        .await?;
+        let ended = tokio::select! {
+            failed = keep_shop(&server) => failed,
+            () = signals.next() => Ok(()),
+        };
+        server.shutdown().await;
+        ended
+    }
+}
+
+/// Ends only with an error.
+async fn keep_shop(server: &Server) -> Result<()> {
+    let settings = Settings {
+        url: format!("http://{}", server.address()),
+        token: server.admin_token().map(str::to_owned),
+        ..Settings::default()
+    };
+    let shop = Shop::open(Client::new(settings.clone())?).await?;
+    let guide = async {
+        let faults = shop.place_orders().await?;
+        output::print_bytes(tour::tour(server, &settings, &faults)?.as_bytes())
+    };
+    tokio::try_join!(shop.work(), guide).map(drop)
+}
