@@ -6,7 +6,7 @@ use serde_json::json;
 use weirgate_api::Problem;
 
 use crate::output::{self, Output};
-use crate::text::Text;
+use crate::text::{Text, count};
 
 /// The command was called wrongly: exit status 2.
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +27,14 @@ pub fn report(error: &anyhow::Error, output: Output) -> ExitCode {
         .and_then(weirgate_client::Error::problem);
     let problems = problem.map_or(&[][..], |problem| &problem.problems);
     let detail = format!("{error:#}");
-    let mut text = Text::new().lines(problems).line(format!("error: {detail}"));
+    let mut text = match problems.len() {
+        0 => Text::of(format!("error: {detail}")),
+        // The detail would only repeat them.
+        found => Text::new().lines(problems).line(format!(
+            "error: the files have {}, so none of them was used",
+            count(found, "problem")
+        )),
+    };
     if let Some(help) = problem.and_then(help) {
         text = text.line(format!("  help: {help}"));
     }

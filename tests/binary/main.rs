@@ -2,5 +2,8 @@
 
 mod cli;
 mod client;
+mod corpus;
+mod demo;
+mod run;
 mod serve;
 mod support;
