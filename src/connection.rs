@@ -1,7 +1,5 @@
 //! Which server a command talks to, and as whom.
 
-use std::fs;
-
 use anyhow::Result;
 use weirgate_api::Duration;
 use weirgate_client::{Client, Settings};
@@ -32,18 +30,14 @@ impl Connection {
     pub fn client(&self) -> Result<Client> {
         let mut settings = Settings {
             url: self.url.clone(),
+            token: filled(self.token.as_deref()),
             namespace: filled(self.namespace.as_deref()),
             retry_for: self.retry_for.unwrap_or(RETRY_FOR).0,
             ..Settings::default()
         };
-        settings.token = filled(self.token.as_deref()).or_else(|| admin_token(&settings));
+        settings.token_file = settings.loopback_port().and_then(weirgate_api::token_file);
         Ok(Client::new(settings).map_err(|error| Usage(error.to_string()))?)
     }
-}
-
-fn admin_token(settings: &Settings) -> Option<String> {
-    let file = weirgate_api::token_file(settings.loopback_port()?)?;
-    filled(fs::read_to_string(file).ok().as_deref())
 }
 
 /// Environment variables are often set but empty, or end in a line break.

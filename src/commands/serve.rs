@@ -2,6 +2,7 @@ use std::net::SocketAddr;
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
+use clap::builder::NonEmptyStringValueParser;
 use weirgate_server::{Server, Settings};
 
 use crate::connection::{Connection, filled};
@@ -27,6 +28,7 @@ pub struct Serve {
         env = "WEIRGATE_STORE",
         default_value = "./weirgate-data",
         value_name = "FOLDER|URL",
+        value_parser = NonEmptyStringValueParser::new(),
         hide_env_values = true
     )]
     store: String,
@@ -36,7 +38,7 @@ pub struct Serve {
     #[arg(long)]
     no_auth: bool,
     /// The memory in which each namespace keeps rows of the store
-    #[arg(long, default_value_t = ByteSize(DEFAULT_CACHE_BYTES as u64), value_name = "SIZE")]
+    #[arg(long, default_value_t = ByteSize(DEFAULT_CACHE_BYTES as u64), value_name = "SIZE", value_parser = size)]
     cache: ByteSize,
 }
 
@@ -50,6 +52,13 @@ pub struct Listen {
 fn address(argument: &str) -> Result<SocketAddr, &'static str> {
     let help = "write an IP address and a port, such as 127.0.0.1:8080 or [::]:8080";
     argument.parse().map_err(|_| help)
+}
+
+/// A bare 64 would be bytes, which nobody means.
+fn size(argument: &str) -> Result<ByteSize, &'static str> {
+    let has_unit = argument == "0" || argument.ends_with(char::is_alphabetic);
+    let size = argument.parse().ok().filter(|_| has_unit);
+    size.ok_or("write a number and a unit, such as 64MiB")
 }
 
 impl Serve {

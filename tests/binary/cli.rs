@@ -1,9 +1,11 @@
 //! The commands that reach a server, and `serve` itself.
 
+use std::io::{BufRead, BufReader};
+
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Server, Shell, example, text};
+use crate::support::{Process, Ran, Server, Shell, example, text};
 
 fn enqueue(shell: &Shell, arguments: &str) -> String {
     text(&shell.json(&format!("enqueue {arguments}"))["ids"][0]).to_owned()
@@ -68,15 +70,18 @@ fn serve_needs_no_settings_and_its_user_needs_no_token() {
 }
 
 #[test]
-fn work_outlasts_a_clean_stop() {
+fn a_worker_that_starts_before_its_server_still_finds_the_admin_token() {
     let mut server = Server::start();
-    let id = enqueue(&server.shell, "mail 12345678901234567890.10");
+    let id = enqueue(&server.shell, "q 1");
     assert!(server.terminate().success());
+    let mut command = server.shell.command("work q -- cat");
+    let (log, writer) = std::io::pipe().unwrap();
+    let mut worker = Process::spawn(command.env_remove("WEIRGATE_TOKEN").stderr(writer));
+    drop(command);
+    let mut log = BufReader::new(log).lines();
+    assert!(log.any(|line| line.unwrap().contains("cannot reach")));
     server.restart();
-    server
-        .shell
-        .run(&format!("jobs show {id}"))
-        .exits(0, "12345678901234567890.10");
+    assert_eq!(worker.line(), format!("job {id}, attempt 1: done"));
 }
 
 #[test]
@@ -91,6 +96,8 @@ fn wrong_usage_is_status_2_and_a_refusal_is_1() {
         ("start p --vars '[1]'", "the object"),
         ("start p --vars @gone.json", "cannot read gone.json"),
         ("queues list --url localhost:8080", "must be like http://"),
+        ("serve --cache 64", "a number and a unit"),
+        ("serve --store ''", "--store"),
         ("serve --listen 8080", "an IP address and a port"),
         ("serve --listen 127.0.0.1:0 --token secret", "--token"),
     ] {
@@ -304,6 +311,14 @@ fn a_failing_program_leaves_a_fault_that_says_why() {
         [&jobs["waiting"], &jobs["faulted"], &jobs["aborted"]],
         [1, 3, 1]
     );
+}
+
+#[test]
+fn a_program_that_prints_text_for_a_task_is_told_so() {
+    let server = shop();
+    server.shell.json("start order");
+    let line = server.shell.spawn("work payment -- echo charged").line();
+    assert!(line.contains("failed RESULT_REFUSED: for a task"), "{line}");
 }
 
 #[test]

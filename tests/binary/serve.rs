@@ -1,16 +1,14 @@
-use serde_json::json;
-
 use crate::support::{Server, Shell, fresh_database, text};
 
 fn a_job_outlives_both_kinds_of_stop(mut server: Server) {
-    let enqueued = server.shell.json("enqueue mail 7");
+    let enqueued = server.shell.json("enqueue mail 12345678901234567890.10");
     let show = format!("jobs show {}", text(&enqueued["ids"][0]));
     assert!(server.terminate().success());
     server.restart();
-    assert_eq!(server.shell.json(&show)["payload"], json!(7));
+    server.shell.run(&show).exits(0, "12345678901234567890.10");
     server.kill();
     server.restart();
-    assert_eq!(server.shell.json(&show)["payload"], json!(7));
+    server.shell.run(&show).exits(0, "12345678901234567890.10");
 }
 
 #[test]

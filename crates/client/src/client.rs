@@ -1,6 +1,7 @@
 //! The client, its settings, and the single calls that it gathers into batches.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ pub struct Settings {
     /// The default is `http://127.0.0.1:8080`.
     pub url: String,
     pub token: Option<String>,
+    /// Holds the token when `token` is `None`. It is read again after each failed request.
+    pub token_file: Option<PathBuf>,
     /// The default is the namespace `default`.
     pub namespace: Option<String>,
     /// How long a call is resent after its first transient failure. The default is 30s.
@@ -33,6 +36,7 @@ impl Default for Settings {
         Self {
             url: Self::DEFAULT_URL.into(),
             token: None,
+            token_file: None,
             namespace: None,
             retry_for: Duration::from_secs(30),
             timeout: Duration::from_secs(30),

@@ -73,14 +73,16 @@ impl Leases {
         let mut shortest = self.shortest.subscribe();
         loop {
             let period = *shortest.borrow_and_update() / BEATS_PER_LEASE;
-            tokio::select! {
-                () = sleep(period) => {}
-                _ = shortest.changed() => {}
-            }
+            // Counted from before the beat, so that a slow answer does not delay the next.
+            let next = sleep(period);
             match timeout(period.max(MIN_PATIENCE), self.beat(client)).await {
                 Ok(Ok(())) => {}
                 Ok(Err(error)) => tracing::warn!("a heartbeat failed: {error}"),
                 Err(_) => tracing::warn!("a heartbeat was not answered in time"),
+            }
+            tokio::select! {
+                () = next => {}
+                _ = shortest.changed() => {}
             }
         }
     }

@@ -25,6 +25,7 @@
 
 mod client;
 mod coalescer;
+mod credentials;
 mod error;
 mod leases;
 mod outcome;

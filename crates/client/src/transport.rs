@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use url::Url;
 use weirgate_api::{MAX_REQUEST_BYTES, Problem};
 
+use crate::credentials::Credentials;
 use crate::{Error, Settings};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -34,21 +35,14 @@ impl Backoff {
 pub(crate) struct Transport {
     http: reqwest::Client,
     base: Url,
+    credentials: Credentials,
     settings: Settings,
 }
 
 impl Transport {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let base = settings.base()?;
-        let mut headers = HeaderMap::new();
-        if let Some(token) = &settings.token {
-            let mut value = HeaderValue::try_from(format!("Bearer {token}"))
-                .map_err(|_| Error::Invalid("the token holds a control character".into()))?;
-            value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
-        }
         let mut http = reqwest::Client::builder()
-            .default_headers(headers)
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT);
         if settings.loopback_port().is_some() {
@@ -58,6 +52,7 @@ impl Transport {
         Ok(Self {
             http,
             base,
+            credentials: Credentials::new(&settings)?,
             settings,
         })
     }
@@ -177,11 +172,21 @@ impl<'a> Call<'a> {
         let mut backoff = Backoff::new();
         let mut first_failure = None;
         let mut doubt = None;
+        let credentials = &self.transport.credentials;
         loop {
-            let error = match self.attempt().await {
-                Err(error) if error.is_transient() => error,
-                settled => return settled,
+            let sent = credentials.header();
+            let error = match self.attempt(sent.clone()).await {
+                Ok(body) => return Ok(body),
+                Err(error) => error,
             };
+            credentials.reread();
+            let status = error.problem().map(|problem| problem.status);
+            if status == Some(401) && credentials.header() != sent {
+                continue;
+            }
+            if !error.is_transient() {
+                return Err(error);
+            }
             if matches!(error, Error::Unconfirmed { .. }) {
                 doubt = Some(error.clone());
             }
@@ -193,11 +198,14 @@ impl<'a> Call<'a> {
         }
     }
 
-    async fn attempt(&self) -> Result<Bytes, Error> {
+    async fn attempt(&self, authorization: Option<HeaderValue>) -> Result<Bytes, Error> {
         let request = self.request.try_clone().ok_or_else(|| {
             Error::Invalid("the request cannot be written as a URL and headers".into())
         })?;
         let mut request = request.timeout(self.timeout);
+        if let Some(value) = authorization {
+            request = request.header(AUTHORIZATION, value);
+        }
         if !self.files.is_empty() {
             request = request.multipart(form(self.files));
         }

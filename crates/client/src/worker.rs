@@ -232,13 +232,12 @@ impl Session {
                 tracing::warn!(%job, "the result was not delivered: {error}");
                 return None;
             }
-            Err(error) => (
-                Some(Failure::new("RESULT_REFUSED", error.to_string())),
-                None,
-            ),
+            Err(error) => (Some(error.to_string()), None),
         };
         // Left alone, the job would lapse with no word of why.
-        if let Some(failure) = refusal {
+        if let Some(detail) = refusal {
+            tracing::warn!(%job, "the result was refused, so the attempt fails: {detail}");
+            let failure = Failure::new("RESULT_REFUSED", detail);
             let result = job_result(&lease.held, Err(failure));
             if let Err(error) = self.worker.client.result(&result).await {
                 tracing::warn!(%job, "the result was not delivered: {error}");
@@ -291,11 +290,11 @@ impl Session {
     }
 }
 
-/// The failed attempt to report in place of a result that the server cannot take.
-fn refusal(verdict: Verdict) -> Option<Failure> {
+/// Why the server cannot take a result for a job that is still this worker's.
+fn refusal(verdict: Verdict) -> Option<String> {
     let detail = verdict.detail.unwrap_or_default();
     match verdict.code.as_deref()? {
-        "INVALID_ARGUMENT" | "TOO_LARGE" => return Some(Failure::new("RESULT_REFUSED", detail)),
+        "INVALID_ARGUMENT" | "TOO_LARGE" => return Some(detail),
         // An earlier send of this result got through.
         "ALREADY_COMPLETED" => {}
         code => tracing::warn!(job = %verdict.id, code, "the result was refused: {detail}"),

@@ -114,15 +114,23 @@ fn default_name() -> String {
 }
 
 fn log(output: Output, job: &LeasedJob, outcome: &Outcome) -> Result<()> {
-    let (what, code) = match outcome {
-        Ok(_) => ("done", None),
-        Err(Failure::Error(error)) => ("failed", error.code.as_ref()),
-        Err(Failure::Bpmn(error)) => ("bpmn_error", Some(&error.code)),
-        Err(Failure::Release) => ("released", None),
+    let (what, code, message) = match outcome {
+        Ok(_) => ("done", None, ""),
+        Err(Failure::Error(error)) => ("failed", error.code.as_ref(), &*error.message),
+        Err(Failure::Bpmn(error)) => ("bpmn_error", Some(&error.code), &*error.message),
+        Err(Failure::Release) => ("released", None, ""),
     };
-    let (id, attempt) = (job.id, job.attempt);
+    let (id, attempt, cause) = (job.id, job.attempt, message.lines().next());
     output.show(
-        &json!({"id": id, "attempt": attempt, "outcome": what, "code": code}),
-        || Text::of(format!("job {id}, attempt {attempt}: {what} {}", code.cell()).trim_end()),
+        &json!({"id": id, "attempt": attempt, "outcome": what, "code": code, "message": cause}),
+        || {
+            let cause = cause.map(|cause| format!(": {cause}"));
+            let line = format!(
+                "job {id}, attempt {attempt}: {what} {}{}",
+                code.cell(),
+                cause.cell()
+            );
+            Text::of(line.trim_end())
+        },
     )
 }

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde::Deserialize;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
-use weirgate_api::{BpmnError, JobError, Json, LeasedJob};
+use weirgate_api::{BpmnError, JobError, Json, LeasedJob, Variables};
 use weirgate_client::{Failure, Outcome};
 
 use crate::input::MAX_PAYLOAD_BYTES;
@@ -87,7 +87,7 @@ impl Program {
                 let trimmed = stdout.trim_start_matches('\u{feff}').trim();
                 match status.success() {
                     true if stdout.len() > MAX_PAYLOAD_BYTES => Err(too_large()),
-                    true => result(trimmed),
+                    true => result(trimmed, job),
                     false => Err(failure(status, trimmed, stderr.trim_end())),
                 }
             }))
@@ -149,11 +149,19 @@ fn too_large() -> Failure {
 }
 
 /// Text that is not JSON is kept as a JSON string.
-fn result(stdout: &str) -> Outcome {
-    match stdout {
-        "" => Ok(None),
-        _ => Ok(Some(stdout.parse().or_else(|_| Json::of(&stdout))?)),
+fn result(stdout: &str, job: &LeasedJob) -> Outcome {
+    if stdout.is_empty() {
+        return Ok(None);
     }
+    if job.task.is_some()
+        && let Err(error) = serde_json::from_str::<Option<Variables>>(stdout)
+    {
+        let message = format!(
+            "for a task of a process, print a JSON object of variables or nothing, and log to standard error ({error})"
+        );
+        return Err(Failure::new("RESULT_REFUSED", message));
+    }
+    Ok(Some(stdout.parse().or_else(|_| Json::of(&stdout))?))
 }
 
 fn failure(status: ExitStatus, stdout: &str, stderr: &str) -> Failure {
