@@ -1,7 +1,7 @@
 // HTTP requests over kept connections, sent again while that is safe and may help.
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, errors, Pool } from "undici";
-import { v7 as uuidv7 } from "uuid";
 import { WeirgateError } from "./errors.js";
 import { decode, encode } from "./json.js";
 
@@ -49,6 +49,12 @@ export function backoffMs(failures: number): number {
   return Math.min(50 * 2 ** failures, 2000) * (0.5 + Math.random() / 2);
 }
 
+/** A UUIDv7: keys that grow with time spare the server a look into its store. `randomUUID` pools its entropy. */
+function newKey(): string {
+  const time = Date.now().toString(16).padStart(12, "0");
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}
+
 export class Transport {
   readonly #pool: Pool;
   readonly #origin: string;
@@ -85,8 +91,7 @@ export class Transport {
 
   /** Sends a change under an idempotency key, so that it takes effect once however often it is sent. */
   command<T>(request: Request): Promise<T> {
-    // Keys that grow with time spare the server a look into its store.
-    request.idempotencyKey ??= uuidv7();
+    request.idempotencyKey ??= newKey();
     return this.send(request);
   }
 

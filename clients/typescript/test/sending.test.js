@@ -88,6 +88,14 @@ test("a command takes effect once, whatever happens on the way", async (t) => {
   );
 });
 
+test("each command has a UUIDv7 of its own as its key", async (t) => {
+  const { client, requests } = await throughProxy(t);
+  t.mock.timers.enable({ apis: ["Date"], now: 0x0123456789ab });
+  await Promise.all([client.enqueue(unique()), client.enqueue(unique())]);
+  for (const { key } of requests) assert.match(key, /^01234567-89ab-7[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
+  assert.notEqual(requests[0].key, requests[1].key);
+});
+
 test("a waiting start whose answer is lost makes one instance", async (t) => {
   const direct = connect(t);
   const process = await deploy(direct);
