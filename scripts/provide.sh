@@ -19,6 +19,10 @@ apt_install() {
 }
 
 provide_system_packages() {
+  if ! command -v cargo >/dev/null; then
+    echo "Rust is missing. Install it with rustup (https://rustup.rs), then run this again." >&2
+    exit 1
+  fi
   local missing=()
   command -v cc >/dev/null || missing+=(build-essential)
   command -v strace >/dev/null || missing+=(strace)

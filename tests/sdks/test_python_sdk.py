@@ -1,6 +1,7 @@
 """The unmodified camunda-orchestration-sdk against the server at WEIRGATE_URL."""
 
 import asyncio
+import logging
 import os
 import sys
 import unittest
@@ -21,6 +22,9 @@ TIMEOUT_S = 30
 for name in list(os.environ):
     if name.startswith(("CAMUNDA_", "ZEEBE_")) or name.lower().endswith("_proxy"):
         del os.environ[name]
+
+# unittest puts asyncio in debug mode, which warns of every step that takes 100 ms.
+logging.getLogger("asyncio").setLevel(logging.ERROR)
 
 contacted = set()
 
