@@ -37,19 +37,20 @@ function measure(peer: string, workload: string, sizes: Sizes): Figures | undefi
   return status === 0 ? JSON.parse(stdout.slice(stdout.lastIndexOf("\n"))) : undefined;
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    rounds: { type: "string" },
-    jobs: { type: "string" },
-    seconds: { type: "string" },
-    help: { type: "boolean" },
-  },
-});
-if (values.help) {
+function readArguments(): { values: Partial<Record<"rounds" | "jobs" | "seconds", string>>; positionals: string[] } {
+  const text = { type: "string" } as const;
+  try {
+    return parseArgs({ allowPositionals: true, options: { rounds: text, jobs: text, seconds: text } });
+  } catch (error) {
+    refuse((error as Error).message);
+  }
+}
+
+if (process.argv.includes("--help")) {
   console.log(USAGE);
   process.exit(0);
 }
+const { values, positionals } = readArguments();
 const rounds = count("rounds", values.rounds) ?? 3;
 const sizes = { jobs: count("jobs", values.jobs), seconds: count("seconds", values.seconds) };
 

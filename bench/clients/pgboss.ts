@@ -27,7 +27,7 @@ export async function openQueue(peer: string): Promise<QueueClient> {
         for (const job of jobs) handler(job.data);
       }),
     async pending() {
-      const sql = "select count(*) from pgboss.job where name = 'q' and state < 'completed'";
+      const sql = "select count(*) from pgboss.job where name = 'q' and state <> 'completed'";
       return Number((await boss.getDb().executeSql(sql)).rows[0].count);
     },
     close: () => boss.stop(),
