@@ -24,6 +24,8 @@ use reader::Reader;
 
 const BPMN: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
 const ZEEBE: &str = "http://camunda.org/schema/zeebe/1.0";
+/// Each process is stored with its whole file.
+const MAX_STORED_BYTES: usize = 64 << 20;
 
 type Node<'a> = roxmltree::Node<'a, 'a>;
 
@@ -64,6 +66,13 @@ fn processes_to_deploy<'a>(reader: &mut Reader<'a>, definitions: Node<'a>) -> Ve
         .children(definitions, (BPMN, "process"))
         .into_iter()
         .partition(|&node| reader.flag(node, "isExecutable", false));
+    let fitting = MAX_STORED_BYTES / definitions.document().input_text().len();
+    if let Some(&node) = executable.get(fitting) {
+        reader.problem(
+            node,
+            format_args!("is too many for a file of this size, which may have {fitting} executable processes; split the file"),
+        );
+    }
     if !executable.is_empty() {
         return executable;
     }

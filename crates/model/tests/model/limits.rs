@@ -35,6 +35,17 @@ fn file_size() {
 }
 
 #[test]
+fn processes_that_are_each_stored_with_the_file() {
+    let file = |others| {
+        let process =
+            |n| format!("<process id='p{n}' isExecutable='true'><startEvent id='s{n}'/></process>");
+        model(&" ".repeat(1_000_000), &repeat(others, process))
+    };
+    assert_eq!(read(file(65).as_bytes()).unwrap().len(), 66);
+    refused(file(66), &["may have 66 executable processes"]);
+}
+
+#[test]
 fn xml_shape() {
     edge(256 - 3, "256 levels", |n| {
         inert("<a>".repeat(n) + &"</a>".repeat(n))
