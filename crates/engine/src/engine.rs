@@ -282,6 +282,7 @@ impl Engine {
         }
         // All that missed runs again now, while its rows are sure to be cached, and asks again for what it lacks.
         tables.into_iter().for_each(|table| table.forget_wanted());
+        self.tx.subscribers_wanted = false;
         let mut parked = mem::take(&mut self.parked);
         parked.sort_by_key(|pending| pending.ticket);
         for pending in parked {

@@ -28,6 +28,10 @@ pub(crate) struct Tx {
     pub steps_left: usize,
     /// Topics whose waiters should try again. It needs no undo, since trying is harmless.
     pub stirred: BTreeSet<Topic>,
+    /// A message has added its key's next subscribers to the coming load. Once for each load is enough.
+    pub subscribers_wanted: bool,
+    /// `head.next_id` at the last [`Tx::settle`].
+    settled_id: i64,
 }
 
 pub(crate) struct Mark {
@@ -50,6 +54,8 @@ impl Tx {
             written: 0,
             steps_left: 0,
             stirred: BTreeSet::new(),
+            subscribers_wanted: false,
+            settled_id: head.next_id,
         }
     }
 
@@ -127,6 +133,16 @@ impl Tx {
         Ok(first)
     }
 
+    /// The cached rows at the start of `span`, a page at most. If that leaves some out, they are in the next load.
+    pub fn page<R: Cached>(&mut self, span: Span) -> Vec<Arc<R>> {
+        let mut rows = Vec::new();
+        let _ = self.scan::<R>(span, |row| {
+            rows.push(row.clone());
+            rows.len() < PAGE
+        });
+        rows
+    }
+
     /// Adds the start of `span` to the next load.
     pub fn read_ahead<R: Cached>(&mut self, span: Span) {
         R::table(&mut self.tables).want(span, PAGE);
@@ -166,8 +182,10 @@ impl Tx {
 
     /// Makes the changes so far part of the open batch, and says whether there were any.
     pub fn settle(&mut self) -> bool {
-        let changed = !self.journal.is_empty();
+        // An id that was given out must be stored as used, even if no row has it.
+        let changed = !self.journal.is_empty() || self.settled_id != self.head.next_id;
         if changed {
+            self.settled_id = self.head.next_id;
             self.journal.clear();
             self.tables
                 .all()

@@ -81,14 +81,21 @@ impl<'a> Run<'a> {
         let Some(due) = timer.due(opened, fired, self.tx.now()) else {
             return;
         };
-        let sequence = Due::schedule(
-            self.tx,
-            due,
-            Errand::Timer {
-                step: step.path.clone(),
-                element: element.clone(),
-            },
-        );
+        let (path, event) = (step.path.clone(), element.clone());
+        // A timer that is due already is no wait, so a loop through it counts as one that never waits.
+        let sequence = if due <= self.tx.now() {
+            self.agenda.push_back(Work::Fire(path, event));
+            self.tx.new_sequence()
+        } else {
+            Due::schedule(
+                self.tx,
+                due,
+                Errand::Timer {
+                    step: path,
+                    element: event,
+                },
+            )
+        };
         step.waits.push(Wait {
             element,
             sequence,
@@ -99,6 +106,34 @@ impl<'a> Run<'a> {
                 fired,
             },
         });
+    }
+
+    pub fn fire(&mut self, path: &Path, element: &Text) -> Handled {
+        let Some(mut step) = self.live_step(path)? else {
+            return Ok(());
+        };
+        let Some(position) = step.waits.iter().position(|wait| wait.element == *element) else {
+            return Ok(());
+        };
+        let (wait, event) = (step.waits.remove(position), self.element(element));
+        if let Awaited::Timer {
+            rule,
+            opened,
+            fired,
+            ..
+        } = wait.awaited
+            && let Some(Trigger::Timer(TimerKind::Cycle, _)) = trigger_of(event)
+        {
+            self.set_timer(
+                &mut step,
+                wait.element,
+                TimerKind::Cycle,
+                rule,
+                opened,
+                fired + 1,
+            );
+        }
+        self.trigger(step, event, &Variables::default())
     }
 
     pub fn close_waits(&mut self, step: &mut Step) {
@@ -187,35 +222,5 @@ impl<'a> Run<'a> {
 }
 
 pub(crate) fn fire_timer(tx: &mut Tx, path: &Path, element: &Text) -> Handled {
-    Run::on(tx, path.instance(), |run| {
-        let Some(mut step) = run.live_step(path)? else {
-            return Ok(());
-        };
-        let position = step
-            .waits
-            .iter()
-            .position(|wait| wait.element == *element)
-            .expect("a timer has its wait");
-        let event = run.element(element);
-        if let (
-            Awaited::Timer {
-                rule,
-                opened,
-                fired,
-                ..
-            },
-            Some(Trigger::Timer(TimerKind::Cycle, _)),
-        ) = (step.waits.remove(position).awaited, trigger_of(event))
-        {
-            run.set_timer(
-                &mut step,
-                element.clone(),
-                TimerKind::Cycle,
-                rule,
-                opened,
-                fired + 1,
-            );
-        }
-        run.trigger(step, event, &Variables::default())
-    })
+    Run::on(tx, path.instance(), |run| run.fire(path, element))
 }

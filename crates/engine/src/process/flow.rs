@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 use weirgate_model::{Element, ElementIndex, FlowIndex, Kind};
 
-use super::run::{Run, Work, is_live};
+use super::run::{Run, Work, is_open};
 use super::{Ending, Event, Instance, Path, Phase, Step, Then, expressions, variables};
 use crate::data::{Key, Packed, Row, TableSpec, Text};
 use crate::hospital::{self, Failure};
@@ -46,7 +46,7 @@ impl Row for Token {
 
 impl Run<'_> {
     pub fn arrive(&mut self, scope: &Path, element: &Text, flow: Option<&Text>) -> Handled {
-        if !is_live(self.tx, scope)? {
+        if !is_open(self.tx, scope)? {
             return Ok(());
         }
         let element = self.element(element);
@@ -220,6 +220,7 @@ impl Run<'_> {
 
     fn send_token(&mut self, scope: &Path, target: ElementIndex, flow: Option<Text>) {
         let element = Text::from(&self.model.elements[target].id);
+        self.unbroken_steps += 1;
         self.agenda.push_back(Work::Arrive {
             scope: scope.clone(),
             element,

@@ -15,7 +15,7 @@ use super::{Awaited, Definition, MessageStart, Path};
 use crate::Reply;
 use crate::data::{Claim, Content, Key, Packed, Row, TableSpec, Text};
 use crate::due::{Due, Errand};
-use crate::rejection::Handled;
+use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
 
 const DEFAULT_TTL_MS: i64 = 3_600_000;
@@ -134,6 +134,15 @@ impl Subscription {
         sequence
     }
 
+    fn trigger(&self, tx: &mut Tx, variables: &Variables) -> Handled {
+        Run::on(tx, self.step.instance(), |run| {
+            match run.live_step(&self.step)? {
+                Some(step) => run.trigger(step, run.element(&self.element), variables),
+                None => Ok(()),
+            }
+        })
+    }
+
     /// The oldest subscription of each process that waits.
     fn one_of_each_process(tx: &mut Tx, name: &str, key: &str) -> Handled<Vec<Arc<Self>>> {
         let (mut found, mut span) = (Vec::new(), topic(name, key).span());
@@ -182,6 +191,8 @@ impl Run<'_> {
             return Ok(());
         };
         let variables = message.hand_to(self.tx, process)?;
+        // Buffered messages run out, so a loop that takes them is no runaway.
+        self.unbroken_steps = 0;
         self.trigger(step, self.element(&event), &variables)?;
         self.agenda.push_back(Work::Receive(path.clone()));
         Ok(())
@@ -209,36 +220,61 @@ pub(crate) fn publish(tx: &mut Tx, new: &NewMessage) -> Handled<Reply> {
     if ttl > 0 {
         buffer(tx, new, id, tx.now() + ttl);
     }
-    let (mut instances, mut reached) = (Vec::new(), BTreeSet::new());
-    for waiting in Subscription::one_of_each_process(tx, name, key)? {
-        Run::on(tx, waiting.step.instance(), |run| {
-            if ttl > 0 {
-                return run.receive(&waiting.step);
-            }
-            let step = run
-                .step(&waiting.step)?
-                .expect("a subscription has its step");
-            run.trigger(step, run.element(&waiting.element), variables)
-        })?;
-        instances.push(Id(waiting.step.instance()));
-        reached.insert(waiting.process.clone());
+    let delivered = tx.attempt(|tx| deliver(tx, new, ttl > 0));
+    if let Err(Stop::Miss) = delivered {
+        read_subscribers_ahead(tx, name, key);
     }
+    let delivered = delivered?;
+    let mut instances: Vec<_> = delivered.iter().map(|to| Id(to.step.instance())).collect();
     // An instance that waits for the message comes before a start event of the same process.
-    for start in tx.all::<MessageStart>(Packed::new().text(name).span())? {
+    let reached: BTreeSet<_> = delivered.iter().map(|to| &to.process).collect();
+    let starts = tx.all::<MessageStart>(Packed::new().text(name).span())?;
+    tx.each(starts, |tx, start| {
         if reached.contains(&start.process) || is_locked(tx, &start.process, key)? {
-            continue;
+            return Ok(());
         }
-        let started = match ttl {
-            0 => Some(start_by_message(tx, &start, key, variables)?),
-            _ => start_from_buffer(tx, &[start], key)?,
+        // The key may have been freed just now, and then an older message has its turn first.
+        let started = match start_from_buffer(tx, &start.process, key)? {
+            Some((message, instance)) => (message == id).then_some(instance),
+            None => Some(start_by_message(tx, &start, key, variables)?),
         };
         instances.extend(started.map(Id));
-    }
+        Ok(())
+    })?;
     Ok(Reply::Published(PublishedMessage {
         id: Id(id),
         instances,
         duplicate: false,
     }))
+}
+
+/// Gives the message to one waiting step of each process.
+fn deliver(tx: &mut Tx, new: &NewMessage, is_buffered: bool) -> Handled<Vec<Arc<Subscription>>> {
+    let subscriptions = Subscription::one_of_each_process(tx, &new.name, &new.key)?;
+    tx.each(&subscriptions, |tx, waiting| {
+        if is_buffered {
+            Run::on(tx, waiting.step.instance(), |run| {
+                run.receive(&waiting.step)
+            })
+        } else {
+            waiting.trigger(tx, &new.variables)
+        }
+    })?;
+    Ok(subscriptions)
+}
+
+/// Each of many messages for one key misses at the same subscriber. So this tries the next ones, only to load their rows.
+fn read_subscribers_ahead(tx: &mut Tx, name: &str, key: &str) {
+    if tx.subscribers_wanted {
+        return;
+    }
+    let subscriptions = tx.page::<Subscription>(topic(name, key).span());
+    tx.subscribers_wanted = subscriptions.len() > 1;
+    for waiting in subscriptions {
+        let mark = tx.mark();
+        let _ = waiting.trigger(tx, &Variables::default());
+        tx.roll_back(mark);
+    }
 }
 
 /// The buffered message with the same name, key and id.
@@ -315,20 +351,15 @@ pub(crate) fn start_next(tx: &mut Tx, process: &str, key: &str) -> Handled {
     if is_locked(tx, process, key)? {
         return Ok(());
     }
-    let definition = Definition::find(tx, process, None)?;
-    let starts = definition
-        .model()
-        .message_starts
-        .iter()
-        .map(|start| tx.require(MessageStart::key_of(&start.message, process)));
-    let starts = starts.collect::<Handled<Vec<_>>>()?;
-    start_from_buffer(tx, &starts, key).map(drop)
+    start_from_buffer(tx, process, key).map(drop)
 }
 
-/// Starts an instance by the oldest message that one of these start events has not had.
-fn start_from_buffer(tx: &mut Tx, starts: &[Arc<MessageStart>], key: &str) -> Handled<Option<i64>> {
+/// Starts an instance by the oldest message that the process has not had. Gives the ids of both.
+fn start_from_buffer(tx: &mut Tx, process: &str, key: &str) -> Handled<Option<(i64, i64)>> {
+    let definition = Definition::find(tx, process, None)?;
     let mut found = Vec::new();
-    tx.each(starts, |tx, start| {
+    tx.each(&definition.model().message_starts, |tx, start| {
+        let start = tx.require::<MessageStart>(MessageStart::key_of(&start.message, process))?;
         found.extend(
             Message::next(tx, &start.message, key, &start.process, start.since)?
                 .map(|message| (message, start)),
@@ -339,7 +370,10 @@ fn start_from_buffer(tx: &mut Tx, starts: &[Arc<MessageStart>], key: &str) -> Ha
         return Ok(None);
     };
     let variables = message.hand_to(tx, &start.process)?;
-    start_by_message(tx, start, key, &variables).map(Some)
+    Ok(Some((
+        message.id,
+        start_by_message(tx, &start, key, &variables)?,
+    )))
 }
 
 fn start_by_message(

@@ -14,6 +14,8 @@ use crate::rejection::{Handled, Stop};
 use crate::tx::{Tx, without_panic};
 
 const SLICE_STEPS: usize = 256;
+/// Writing this much counts as a further step, which bounds the memory that a slice holds.
+const STEP_BYTES: usize = 4 << 10;
 /// An instance that takes this many steps without waiting is in a loop.
 const MAX_UNBROKEN_STEPS: u32 = 100_000;
 
@@ -38,6 +40,9 @@ pub(crate) enum Work {
     /// A step looks for a buffered message.
     #[n(3)]
     Receive(#[n(0)] Path),
+    /// A step's timer on this event was due when it was set.
+    #[n(4)]
+    Fire(#[n(0)] Path, #[n(1)] Text),
 }
 
 pub(super) struct Run<'a> {
@@ -47,7 +52,8 @@ pub(super) struct Run<'a> {
     pub model: &'a model::Process,
     pub agenda: VecDeque<Work>,
     trace: Vec<Entry>,
-    unbroken_steps: u32,
+    /// Counted when their tokens are sent, so that a loop cannot pile up more tokens than the limit.
+    pub unbroken_steps: u32,
 }
 
 impl<'a> Run<'a> {
@@ -71,31 +77,53 @@ impl<'a> Run<'a> {
         run.finish()
     }
 
+    /// After a miss it still tries the rest of the slice, so that all their misses load together.
     fn work_a_slice(&mut self) -> Handled {
-        for _ in 0..SLICE_STEPS.min(self.tx.steps_left) {
-            let Some(work) = self.agenda.pop_front() else {
-                break;
-            };
-            self.tx.steps_left -= 1;
-            match work {
-                Work::Arrive {
-                    scope,
-                    element,
-                    flow,
-                } => {
-                    self.unbroken_steps += 1;
-                    self.arrive(&scope, &element, flow.as_ref())?;
+        let floor = self.tx.steps_left.saturating_sub(SLICE_STEPS);
+        let mut outcome = Ok(());
+        while self.tx.steps_left > floor
+            && let Some(work) = self.agenda.pop_front()
+        {
+            let (mark, agenda, written) = (self.tx.mark(), self.agenda.len(), self.tx.written);
+            let ends_steps = matches!(work, Work::Terminate(_));
+            match self.perform(work) {
+                // It has read ahead itself, and what follows it would only miss the same rows.
+                Err(Stop::Miss) if ends_steps => return Err(Stop::Miss),
+                Err(Stop::Miss) => {
+                    self.tx.roll_back(mark);
+                    self.agenda.truncate(agenda);
+                    outcome = Err(Stop::Miss);
                 }
-                Work::Proceed(path) => {
-                    if let Some(step) = self.live_step(&path)?.filter(|step| step.fault.is_none()) {
-                        self.proceed(step)?;
-                    }
-                }
-                Work::Terminate(path) => self.terminate(&path)?,
-                Work::Receive(path) => self.receive(&path)?,
+                Err(stop) => return outcome.and(Err(stop)),
+                Ok(()) => {}
             }
+            let cost = 1 + (self.tx.written - written) / STEP_BYTES;
+            self.tx.steps_left = self.tx.steps_left.saturating_sub(cost);
         }
-        Ok(())
+        outcome
+    }
+
+    fn perform(&mut self, work: Work) -> Handled {
+        match work {
+            Work::Arrive {
+                scope,
+                element,
+                flow,
+            } => self.arrive(&scope, &element, flow.as_ref()),
+            Work::Proceed(path) => match self.live_step(&path)? {
+                Some(step) if step.fault.is_none() => self.proceed(step),
+                _ => Ok(()),
+            },
+            Work::Terminate(path) => self.terminate(&path),
+            Work::Receive(path) => self.receive(&path),
+            Work::Fire(path, event) => self.fire(&path, &event),
+        }
+    }
+
+    /// A model that has no loop may be larger than the limit.
+    fn is_runaway(&self) -> bool {
+        self.unbroken_steps >= MAX_UNBROKEN_STEPS
+            && self.unbroken_steps as usize > self.model.flows.len() + self.model.elements.len()
     }
 
     fn finish(self) -> Handled {
@@ -138,7 +166,7 @@ impl<'a> Run<'a> {
     pub fn proceed(&mut self, mut step: Step) -> Handled {
         let (mark, agenda, trace) = (self.tx.mark(), self.agenda.len(), self.trace.len());
         let outcome = without_panic(|| match step.phase {
-            _ if self.unbroken_steps > MAX_UNBROKEN_STEPS && !step.path.is_root() => {
+            _ if self.is_runaway() && !step.path.is_root() => {
                 let message = format!(
                     "the instance took {MAX_UNBROKEN_STEPS} steps without waiting; look for a loop here"
                 );
@@ -232,11 +260,17 @@ impl<'a> Run<'a> {
 
 /// The step is there, and neither it nor a scope around it is being ended.
 pub(super) fn is_live(tx: &mut Tx, path: &Path) -> Handled<bool> {
+    all_outward(tx, path, |phase| !matches!(phase, Phase::Terminating(..)))
+}
+
+/// The scope takes tokens. One that a terminate end event has cleared is live while it leaves, but takes none.
+pub(super) fn is_open(tx: &mut Tx, scope: &Path) -> Handled<bool> {
+    all_outward(tx, scope, |phase| matches!(phase, Phase::Waiting))
+}
+
+fn all_outward(tx: &mut Tx, path: &Path, holds: fn(&Phase) -> bool) -> Handled<bool> {
     for key in path.keys_outward() {
-        if tx
-            .get::<Step>(key)?
-            .is_none_or(|step| matches!(step.phase, Phase::Terminating(..)))
-        {
+        if !tx.get::<Step>(key)?.is_some_and(|step| holds(&step.phase)) {
             return Ok(false);
         }
     }

@@ -8,7 +8,7 @@ use super::run::{Run, Work};
 use super::{Event, Path, Phase, Step, Then};
 use crate::hospital::{self, Actor};
 use crate::queue::{self, Job};
-use crate::rejection::Handled;
+use crate::rejection::{Handled, Stop};
 
 impl Run<'_> {
     /// An element of the model, as the one who ends work.
@@ -52,6 +52,29 @@ impl Run<'_> {
     }
 
     pub fn terminate(&mut self, path: &Path) -> Handled {
+        let mark = self.tx.mark();
+        let outcome = self.terminate_next(path);
+        if let Err(Stop::Miss) = outcome {
+            self.tx.roll_back(mark);
+            self.read_ahead(path);
+            if !path.is_root() {
+                self.read_ahead(&path.parent());
+            }
+        }
+        outcome
+    }
+
+    /// Tries ending the next steps of a scope, only so that the rows they hold are in the same load.
+    fn read_ahead(&mut self, scope: &Path) {
+        for step in self.tx.page::<Step>(scope.scope().span()) {
+            let mark = self.tx.mark();
+            let _ = self.stop((*step).clone(), Then::Vanish, self.rule(""));
+            let _ = self.remove(&step, Event::Interrupted);
+            self.tx.roll_back(mark);
+        }
+    }
+
+    fn terminate_next(&mut self, path: &Path) -> Handled {
         let Some(step) = self.step(path)? else {
             return Ok(());
         };
