@@ -1,0 +1,12 @@
+//! Processes, seen through commands and stored rows. Every scenario runs on three engines that must agree.
+
+mod errors;
+mod faults;
+mod flow;
+mod instances;
+mod messages;
+mod random;
+mod scale;
+mod support;
+mod timers;
+mod variables;

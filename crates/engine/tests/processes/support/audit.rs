@@ -1,0 +1,194 @@
+//! What must hold of the stored rows whenever the engine is at rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use weirgate_api::InstanceState;
+use weirgate_engine::Sandbox;
+use weirgate_engine::data::{Finished, Row};
+use weirgate_engine::hospital::Fault;
+use weirgate_engine::process::{Awaited, Event, Instance, Phase, Process, Step, Trace, Variable};
+use weirgate_engine::queue::Job;
+
+pub fn all<R: Row>(sandbox: &Sandbox) -> Vec<R> {
+    sandbox.rows(R::TABLE.everything())
+}
+
+/// The live rows, then the finished ones.
+pub fn ever<R: Row>(sandbox: &Sandbox) -> Vec<R>
+where
+    Finished<R>: Row,
+{
+    let finished = all::<Finished<R>>(sandbox).into_iter().map(|row| row.0);
+    all(sandbox).into_iter().chain(finished).collect()
+}
+
+/// All that users can see, without what depends on chance or on where batches end.
+pub fn facts(sandbox: &Sandbox) -> Vec<String> {
+    let mut facts = Vec::new();
+    for instance in ever::<Instance>(sandbox) {
+        facts.push(format!(
+            "{} {} {:?}",
+            instance.id, instance.definition, instance.ending
+        ));
+    }
+    for trace in all::<Trace>(sandbox) {
+        facts.extend(
+            trace
+                .entries
+                .iter()
+                .map(|entry| format!("{} {entry:?}", trace.at)),
+        );
+    }
+    for Variable {
+        scope, name, value, ..
+    } in all(sandbox)
+    {
+        facts.push(format!(
+            "{scope} {name} {} {:?}",
+            value.bytes(),
+            value.inline()
+        ));
+    }
+    for job in ever::<Job>(sandbox) {
+        facts.push(format!(
+            "{} {} {:?} {}",
+            job.id,
+            job.queue,
+            job.state(),
+            job.attempt
+        ));
+    }
+    facts.extend(
+        ever::<Fault>(sandbox)
+            .iter()
+            .map(|fault| format!("{fault:?}")),
+    );
+    let mut sizes = sandbox.sizes();
+    sizes.remove("bundles");
+    facts.push(format!("{sizes:?}"));
+    facts
+}
+
+pub fn check(sandbox: &Sandbox) {
+    let steps = all::<Step>(sandbox);
+    check_scopes(sandbox, &steps);
+    check_holdings(sandbox, &steps);
+    check_counters(sandbox);
+    check_traces(sandbox, &steps);
+    let sizes = sandbox.sizes();
+    if steps.is_empty() && !sizes.contains_key("messages") {
+        let lasting = [
+            "blobs",
+            "closed_faults",
+            "definitions",
+            "finished_instances",
+            "finished_jobs",
+            "message_starts",
+            "processes",
+            "queues",
+            "traces",
+            "variables",
+            "versions",
+        ];
+        assert!(
+            sizes.keys().all(|table| lasting.contains(table)),
+            "left behind: {sizes:?}"
+        );
+    }
+}
+
+fn check_scopes(sandbox: &Sandbox, steps: &[Step]) {
+    let roots = steps.iter().filter(|step| step.path.is_root());
+    assert!(
+        roots
+            .map(|root| root.path.id())
+            .eq(all::<Instance>(sandbox).iter().map(|instance| instance.id))
+    );
+    let mut inside = 0;
+    for step in steps {
+        let is_waiting = matches!(step.phase, Phase::Waiting);
+        assert!(is_waiting || step.fault.is_some(), "stuck: {step:?}");
+        let scope = weirgate_engine::data::Packed::new()
+            .int(step.path.instance())
+            .int(step.path.id());
+        assert_eq!(
+            step.active as usize,
+            sandbox.rows::<Step>(scope.span()).len(),
+            "{step:?}"
+        );
+        inside += step.active as usize + usize::from(step.path.is_root());
+    }
+    assert_eq!(inside, steps.len(), "a step has no scope");
+    let scopes: BTreeSet<_> = steps.iter().map(|step| step.path.id()).collect();
+    for variable in all::<Variable>(sandbox) {
+        assert!(
+            variable.scope == variable.instance || scopes.contains(&variable.scope),
+            "{variable:?}"
+        );
+    }
+}
+
+/// Jobs, faults, subscriptions and timers are exactly those that steps hold.
+fn check_holdings(sandbox: &Sandbox, steps: &[Step]) {
+    let jobs: BTreeSet<_> = steps.iter().filter_map(|step| step.job).collect();
+    assert_eq!(jobs, all::<Job>(sandbox).iter().map(|job| job.id).collect());
+    let faults: BTreeSet<_> = steps.iter().filter_map(|step| step.fault).collect();
+    assert_eq!(
+        faults,
+        all::<Fault>(sandbox).iter().map(|fault| fault.id).collect()
+    );
+    let sizes = sandbox.sizes();
+    let size = |table| sizes.get(table).copied().unwrap_or(0);
+    let waits = steps.iter().flat_map(|step| &step.waits);
+    let (timers, messages): (Vec<_>, Vec<_>) =
+        waits.partition(|wait| matches!(wait.awaited, Awaited::Timer { .. }));
+    assert_eq!(size("subscriptions"), messages.len());
+    assert_eq!(size("due"), timers.len() + size("messages"));
+}
+
+fn check_counters(sandbox: &Sandbox) {
+    let (instances, faults) = (ever::<Instance>(sandbox), all::<Fault>(sandbox));
+    let mut open = BTreeMap::new();
+    for place in faults.iter().flat_map(|fault| &fault.place) {
+        *open.entry(place.step.instance()).or_default() += 1;
+    }
+    for instance in &instances {
+        assert_eq!(
+            instance.open_faults,
+            open.get(&instance.id).copied().unwrap_or(0)
+        );
+    }
+    for process in all::<Process>(sandbox) {
+        let counts = process.counts();
+        for (state, count) in [
+            (InstanceState::Active, counts.active),
+            (InstanceState::Faulted, counts.faulted),
+            (InstanceState::Completed, counts.completed),
+            (InstanceState::Cancelled, counts.cancelled),
+        ] {
+            let found = instances
+                .iter()
+                .filter(|instance| instance.process == process.id && instance.state() == state);
+            assert_eq!(found.count() as u64, count, "{state:?}");
+        }
+    }
+}
+
+/// Each step ends once, and those that have not ended are the stored ones.
+fn check_traces(sandbox: &Sandbox, steps: &[Step]) {
+    let (mut open, mut ended) = (BTreeSet::new(), BTreeSet::new());
+    for entry in all::<Trace>(sandbox)
+        .iter()
+        .flat_map(|trace| &trace.entries)
+    {
+        assert!(!ended.contains(&entry.step), "after its end: {entry:?}");
+        if matches!(entry.event, Event::Completed | Event::Interrupted) {
+            open.remove(&entry.step);
+            ended.insert(entry.step);
+        } else {
+            open.insert(entry.step);
+        }
+    }
+    let stored = steps.iter().filter(|step| !step.path.is_root());
+    assert_eq!(open, stored.map(|step| step.path.id()).collect());
+}
