@@ -176,6 +176,8 @@ fn explain(error: &serde_json::Error, line: &str) -> anyhow::Error {
         .replace(&format!(" at line 1 column {column}"), "");
     let help = if line.contains('\r') {
         "save the file with LF or CRLF line endings"
+    } else if line.trim() == "[" {
+        "this looks like one JSON array; `jq -c '.[]'` turns it into lines"
     } else if error.is_data() {
         "--help says what a line holds"
     } else {

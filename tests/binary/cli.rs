@@ -149,6 +149,9 @@ fn a_bad_line_is_named_and_nothing_is_sent() {
         .feed("enqueue q --full", r#"{"payload": 1, "dely": "5s"}"#)
         .exits(1, "unknown field `dely`");
     shell
+        .feed("enqueue q", "[\n  1\n]")
+        .exits(1, "one JSON array");
+    shell
         .feed("enqueue q --dry-run", "1\n2")
         .exits(0, "Would enqueue 2 jobs.");
     shell.run("jobs list").exits(0, "No jobs.");

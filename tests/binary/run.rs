@@ -50,13 +50,48 @@ fn mocks_answer_attempt_by_attempt() {
     charge(json!({"bpmn_error": {"code": "CARD_DECLINED"}})).exits(0, "refused");
     charge(json!({"wait": true})).exits(0, "charge   its job");
     charge(json!({"outptu": {}})).exits(1, "output");
+}
+
+#[test]
+fn mocks_that_nothing_would_use_are_refused() {
     run_order("", json!({"jobs": {"chrage": {}}})).exits(1, "chrage");
+    let misspelt = json!({"messages": [{"name": "order-approved ", "key": "A-1"}]});
+    run_order(LARGE, misspelt).exits(1, "there are [order-approved]");
+    let shell = shop();
+    for (mocks, cause) in [
+        ("", "is empty"),
+        (r#"{"jobs": {},}"#, "not valid JSON: trailing comma"),
+    ] {
+        shell.write("mocks.json", mocks);
+        shell
+            .run("run order.bpmn --mocks mocks.json")
+            .exits(1, cause);
+    }
+    shell.run("run queues.toml").exits(1, "name a BPMN file");
+}
+
+#[test]
+fn a_no_break_space_is_named() {
+    let shell = shop();
+    let model = std::fs::read_to_string(shell.path("order.bpmn")).unwrap();
+    shell.write(
+        "a.bpmn",
+        model.replace(" isExecutable", "\u{a0}isExecutable"),
+    );
+    shell.write("a.toml", "[queues.mail]\nlease =\u{a0}\"10s\"");
+    for place in ["a.bpmn:3:40", "a.toml:2:8"] {
+        let named = format!("{place}: there is a no-break space");
+        shell.run("check a.bpmn a.toml").exits(1, &named);
+    }
 }
 
 #[test]
 fn a_missing_variable_is_named_in_the_fault() {
     let ran = shop().run(r#"run order.bpmn --vars '{"total": 900}' --json"#);
-    assert_eq!(ran.exits(1, "not set: orderId").json()["state"], "faulted");
+    assert_eq!(
+        ran.exits(1, "gave null; not set: orderId").json()["state"],
+        "faulted"
+    );
 }
 
 #[test]

@@ -76,9 +76,28 @@ pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Comma
 }
 
 fn read(name: &str, bytes: &[u8]) -> Result<Vec<Command>, Vec<FileProblem>> {
-    if name.to_ascii_lowercase().ends_with(".toml") {
-        return read_definitions(name, bytes);
-    }
+    let commands = match name.to_ascii_lowercase().ends_with(".toml") {
+        true => read_definitions(name, bytes),
+        false => read_model(name, bytes),
+    };
+    commands.map_err(|mut problems| {
+        // A syntax error comes alone, and the parsers' words for this invisible one mislead.
+        if let [problem] = &mut problems[..]
+            && character_at(problem, bytes) == Some('\u{a0}')
+        {
+            problem.message = "there is a no-break space here; type a plain space".into();
+        }
+        problems
+    })
+}
+
+fn character_at(problem: &FileProblem, bytes: &[u8]) -> Option<char> {
+    let text = weirgate_model::decode(bytes).ok()?;
+    let line = text.lines().nth(problem.line.checked_sub(1)? as usize)?;
+    line.chars().nth(problem.column.checked_sub(1)? as usize)
+}
+
+fn read_model(name: &str, bytes: &[u8]) -> Result<Vec<Command>, Vec<FileProblem>> {
     let processes = weirgate_model::read(bytes).map_err(|problems| {
         problems
             .iter()

@@ -19,8 +19,10 @@ pub(crate) fn json<T: DeserializeOwned>(what: &str, bytes: &[u8]) -> Result<T, R
         );
         let path = tracked
             .err()
-            .filter(|error| error.path().iter().len() > 0)
-            .map(|error| format!(" at {}", error.path()));
+            .map(|error| error.path().to_string())
+            // These stand for the root, and for a key that could not be read.
+            .filter(|path| path != "." && path != "?")
+            .map(|path| format!(" at {path}"));
         let problem = if error.is_data() {
             "is not as expected"
         } else {

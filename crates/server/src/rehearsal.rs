@@ -1,6 +1,7 @@
 //! Runs one instance with no server: the real engine, on a virtual clock, with mocks for its workers.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use weirgate_api::{
@@ -13,6 +14,7 @@ use weirgate_engine::limits::MAX_DURATION_MS;
 use weirgate_engine::process::{Awaited, Instance, Step, Trace};
 use weirgate_engine::queue::{Job, Queue, Standing};
 use weirgate_engine::{Code, Command, Delivery, LeaseOrder, Rejection, Reply, Sandbox};
+use weirgate_model::{Attribute, Kind, Process, Trigger};
 
 use crate::http::Refusal;
 use crate::views::{self, Blobs};
@@ -115,11 +117,13 @@ fn run(
         .find(|model| process.is_none_or(|process| process == &*model.id))
         .ok_or_else(|| {
             let ids: Vec<_> = models.iter().map(|model| &*model.id).collect();
-            Code::NotFound.because(format!(
-                "the files have no process {}; they have [{}]",
-                process.unwrap_or("at all"),
-                ids.join(", ")
-            ))
+            Code::NotFound.because(match process {
+                Some(process) => format!(
+                    "the files have no process {process:?}; they have [{}]",
+                    ids.join(", ")
+                ),
+                None => "the files have no process; name a BPMN file".into(),
+            })
         })?;
     let (mut mocks, messages) = mocks
         .map(|(name, bytes)| read_mocks(name, bytes, &models))
@@ -160,29 +164,24 @@ type Mocks = BTreeMap<String, Vec<Mock>>;
 fn read_mocks(
     name: &str,
     bytes: &[u8],
-    models: &[std::sync::Arc<weirgate_model::Process>],
+    models: &[Arc<Process>],
 ) -> Result<(Mocks, Vec<NewMessage>), Rejection> {
     let text = weirgate_model::decode(bytes)
         .map_err(|problem| Code::InvalidArgument.because(format!("{name}: {}", problem.message)))?;
+    if text.trim().is_empty() {
+        return Err(Code::InvalidArgument.because(format!("{name} is empty")));
+    }
     let file: MocksFile = parsing::json(name, text.as_bytes())?;
-    let (mut known, mut has_computed_types) = (BTreeSet::new(), false);
-    for element in models.iter().flat_map(|model| &model.elements) {
-        if let weirgate_model::Kind::Job(job) = &element.kind {
-            known.insert(&*element.id);
-            match &job.queue {
-                weirgate_model::Attribute::Literal(queue) => _ = known.insert(queue),
-                weirgate_model::Attribute::Feel(_) => has_computed_types = true,
-            }
-        }
+    let (tasks, messages) = mockable(models);
+    for message in &file.messages {
+        messages.check(
+            &message.name,
+            &format!("{name}: nothing waits for a message named"),
+        )?;
     }
     let mut mocks = Mocks::new();
     for (job, answers) in file.jobs {
-        if !has_computed_types && !known.contains(&*job) {
-            let known = Vec::from_iter(known).join(", ");
-            return Err(Code::InvalidArgument.because(format!(
-                "{name}: no task has the id or job type {job:?}; there are [{known}]"
-            )));
-        }
+        tasks.check(&job, &format!("{name}: no task has the id or job type"))?;
         let (what, text) = (format!("{name}: the mock of {job:?}"), answers.text());
         let answers = match text.starts_with('[') {
             true => parsing::json(&what, text.as_bytes())?,
@@ -193,12 +192,52 @@ fn read_mocks(
     Ok((mocks, file.messages))
 }
 
+/// The names in the models, so that a misspelt mock is not silently unused.
+#[derive(Default)]
+struct Names<'a> {
+    known: BTreeSet<&'a str>,
+    some_are_computed: bool,
+}
+
+impl<'a> Names<'a> {
+    fn add(&mut self, name: &'a Attribute) {
+        match name {
+            Attribute::Literal(name) => _ = self.known.insert(name),
+            Attribute::Feel(_) => self.some_are_computed = true,
+        }
+    }
+
+    fn check(&self, name: &str, complaint: &str) -> Result<(), Rejection> {
+        if self.some_are_computed || self.known.contains(name) {
+            return Ok(());
+        }
+        let known = Vec::from_iter(self.known.iter().copied()).join(", ");
+        Err(Code::InvalidArgument.because(format!("{complaint} {name:?}; there are [{known}]")))
+    }
+}
+
+/// The names of tasks, and those of messages.
+fn mockable(models: &[Arc<Process>]) -> (Names<'_>, Names<'_>) {
+    let (mut tasks, mut messages) = (Names::default(), Names::default());
+    for element in models.iter().flat_map(|model| &model.elements) {
+        match &element.kind {
+            Kind::Job(job) => {
+                tasks.known.insert(&element.id);
+                tasks.add(&job.queue);
+            }
+            Kind::Catch(Trigger::Message { name, .. })
+            | Kind::Boundary {
+                trigger: Trigger::Message { name, .. },
+                ..
+            } => messages.add(name),
+            _ => {}
+        }
+    }
+    (tasks, messages)
+}
+
 /// A process without a plain start event is sent its first start message.
-fn start(
-    sandbox: &mut Sandbox,
-    model: &weirgate_model::Process,
-    variables: Variables,
-) -> Result<i64, Rejection> {
+fn start(sandbox: &mut Sandbox, model: &Process, variables: Variables) -> Result<i64, Rejection> {
     let command = match (model.start, model.message_starts.first()) {
         (None, Some(start)) => {
             let ttl = Some(api::Duration::from_millis(0));

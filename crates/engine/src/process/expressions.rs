@@ -39,6 +39,7 @@ fn evaluate<T>(
         Err(error) => format!("failed: {error}"),
         Ok(value) => match convert(&value) {
             Some(converted) => return Ok(converted),
+            None if value.is_null() => format!("must give {needed}, but gave null"),
             None => format!(
                 "must give {needed}, but gave {} ({})",
                 cut(&value.to_json(), 100),
