@@ -3,7 +3,12 @@
 mod cli;
 mod client;
 mod corpus;
+mod crash;
 mod demo;
+mod fsync;
+mod http;
+mod outage;
+mod raw;
 mod run;
 mod serve;
 mod support;
