@@ -134,11 +134,12 @@ impl Tx {
     }
 
     /// The cached rows at the start of `span`, a page at most. If that leaves some out, they are in the next load.
+    /// The page grows with the work that a miss undoes, so a long request runs again only a few times.
     pub fn page<R: Cached>(&mut self, span: Span) -> Vec<Arc<R>> {
-        let mut rows = Vec::new();
-        let _ = self.scan::<R>(span, |row| {
+        let (mut rows, page) = (Vec::new(), PAGE.max(self.journal.len() / 4));
+        let _ = R::table(&mut self.tables).scan(span, page, |row| {
             rows.push(row.clone());
-            rows.len() < PAGE
+            rows.len() < page
         });
         rows
     }

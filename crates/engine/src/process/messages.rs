@@ -4,6 +4,7 @@
 //! first, so one claim on the newest that it has had says which are left.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use minicbor::{Decode, Encode};
@@ -13,7 +14,7 @@ use super::instance::{Launch, launch};
 use super::run::{Run, Work, is_live};
 use super::{Awaited, Definition, MessageStart, Path};
 use crate::Reply;
-use crate::data::{Claim, Content, Key, Packed, Row, TableSpec, Text};
+use crate::data::{Claim, Content, Key, Packed, Row, Span, TableSpec, Text};
 use crate::due::{Due, Errand};
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
@@ -53,16 +54,27 @@ impl Message {
         let last = Claim::holder(tx, &Claim::last_received(name, key).text(process))?;
         let after = last.unwrap_or(0).max(since);
         let (now, mut next) = (tx.now(), None);
-        tx.scan::<Self>(
-            topic(name, key)
-                .span()
-                .starting_at(topic(name, key).int(after + 1)),
-            |message| {
-                next = Some(message.clone()).filter(|message| message.expires > now);
-                next.is_none()
-            },
-        )?;
-        Ok(next)
+        let span = topic(name, key)
+            .span()
+            .starting_at(topic(name, key).int(after + 1));
+        let scanned = tx.scan::<Self>(span.clone(), |message| {
+            next = Some(message.clone()).filter(|message| message.expires > now);
+            next.is_none()
+        });
+        if let Err(Stop::Miss) = scanned {
+            tx.page::<Self>(span);
+        }
+        scanned.map(|()| next)
+    }
+
+    fn any(tx: &mut Tx, name: &str, key: &str, ids: RangeInclusive<i64>) -> Handled<bool> {
+        let [first, last] = [ids.start(), ids.end()].map(|id| topic(name, key).int(*id));
+        let mut found = false;
+        tx.scan::<Self>(Span::new(first, last), |_| {
+            found = true;
+            false
+        })?;
+        Ok(found)
     }
 
     fn hand_to(&self, tx: &mut Tx, process: &str) -> Handled<Variables> {
@@ -331,11 +343,11 @@ pub(crate) fn expire_message(tx: &mut Tx, name: &str, key: &str, id: i64) -> Han
         tx.delete::<Claim>(Claim::message_id(name, key, given_id));
     }
     // An older message may outlive a newer one, so the claims stay while any message is at or below them.
-    let oldest = tx.first::<Message>(topic(name, key).span())?;
-    for claim in tx.all::<Claim>(Claim::last_received(name, key).span())? {
-        if oldest
-            .as_ref()
-            .is_none_or(|oldest| oldest.id > claim.holder)
+    // Looking above this message first avoids a walk over those that expired just before it.
+    let mut claims = tx.all::<Claim>(Claim::last_received(name, key).span())?;
+    claims.retain(|claim| claim.holder >= id);
+    for claim in claims {
+        if !Message::any(tx, name, key, id..=claim.holder)? && !Message::any(tx, name, key, 0..=id)?
         {
             tx.delete::<Claim>(claim.key());
         }
