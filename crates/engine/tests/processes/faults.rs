@@ -125,12 +125,16 @@ fn a_gateway_with_no_way_out_faults_and_stops_only_its_own_branch() {
 
 #[test]
 fn a_failed_output_keeps_the_result_and_does_not_run_the_job_again() {
-    let (mut w, id) = World::running("start -> a; a: out sum =assert(n + m, m > 0)", json!({}));
+    let (mut w, id) = World::running(
+        "start -> a; a: out sum =assert(n + m, m > 0); late: timer PT1S | on a",
+        json!({}),
+    );
     w.work("a", json!({"n": 1, "m": 0}));
     assert_eq!(
         (w.faulted(), w.size("jobs")),
         ("a EXPRESSION_FAILED".into(), 0)
     );
+    w.advance(HOUR);
     w.retry(json!({"m": 2}));
     assert_eq!(
         (w.state(id), w.variables(id)),
@@ -145,6 +149,20 @@ fn a_mapped_value_over_the_limit_faults() {
         json!({"x": "x".repeat(3 << 20)}),
     );
     assert_eq!(w.faulted(), "a TOO_LARGE");
+}
+
+#[test]
+fn a_task_with_too_many_bytes_of_variables_faults_until_they_are_smaller() {
+    let (mut w, id) = World::running("start -> a", json!({}));
+    let large = "x".repeat(3_400_000);
+    w.batch(["a", "b", "c", "d", "e"].map(|name| Command::SetVariables {
+        instance: id,
+        variables: variables(json!({name: large})),
+    }));
+    assert!(w.lease("a").is_none());
+    assert_eq!(w.faulted(), "a TOO_LARGE");
+    w.retry(json!({"a": 1, "b": 1, "c": 1, "d": 1, "e": 1}));
+    assert_eq!(w.work("a", json!({}))["e"], 1);
 }
 
 #[test]

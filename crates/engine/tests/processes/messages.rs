@@ -104,6 +104,20 @@ fn each_process_takes_the_buffered_messages_once_and_oldest_first() {
 }
 
 #[test]
+fn an_older_message_that_outlives_a_newer_one_is_not_delivered_again() {
+    let mut w = World::with(WAITING);
+    for ttl in [HOUR, SECOND] {
+        w.publish("paid", "a", ttl, json!({}));
+        w.start(order_a());
+    }
+    w.advance(SECOND);
+    let id = w.start(order_a());
+    assert_eq!((w.state(id), w.size("claims")), (Active, 1));
+    w.advance(HOUR);
+    assert_eq!(w.size("claims"), 0);
+}
+
+#[test]
 fn a_message_is_caught_once_by_waits_in_a_row_or_side_by_side() {
     for flows in ["start -> a -> b", "start -> a; start -> b"] {
         for ttl in [0, HOUR] {

@@ -47,7 +47,12 @@ impl Drawing<'_> {
                 let task = self.then(scope, from, "task", "type work | retries 2");
                 self.activity(scope, task, depth)
             }
-            3 => self.then(scope, from, "pass", "out n =n + 1"),
+            3 if self.random.bool() => self.then(scope, from, "pass", "out n =n + 1"),
+            // Longer than a slice, so that other commands come between its steps.
+            3 => {
+                let merge = self.then(scope, from, "merge", "");
+                self.repeat(scope, &merge, &merge, 100)
+            }
             4 => {
                 let timer = format!("timer PT{}S", self.random.u32(..20));
                 self.then(scope, from, "nap", &timer)
@@ -70,12 +75,7 @@ impl Drawing<'_> {
             11 => {
                 let merge = self.then(scope, from, "merge", "");
                 let body = self.block(scope, &merge, depth - 1);
-                let rounds = self.name("", "rounds");
-                let count = format!("out {rounds} =get or else({rounds}, 0) + 1");
-                let count = self.then(scope, &body, "pass", &count);
-                let gateway = self.then(scope, &count, "if", "");
-                self.say(format!("{gateway}-[{rounds} < 3]-> {merge}"));
-                gateway + "-[else]"
+                self.repeat(scope, &merge, &body, 3)
             }
             _ => {
                 let sub = self.then(scope, from, "sub", "");
@@ -83,6 +83,16 @@ impl Drawing<'_> {
                 self.activity(scope, sub, depth)
             }
         }
+    }
+
+    /// Leads from `last` back to `first`, until `last` has been reached `times` in all.
+    fn repeat(&mut self, scope: &str, first: &str, last: &str, times: u32) -> String {
+        let rounds = self.name("", "rounds");
+        let count = format!("out {rounds} =get or else({rounds}, 0) + 1");
+        let count = self.then(scope, last, "pass", &count);
+        let gateway = self.then(scope, &count, "if", "");
+        self.say(format!("{gateway}-[{rounds} < {times}]-> {first}"));
+        gateway + "-[else]"
     }
 
     fn branches(&mut self, scope: &str, exits: &[String], kind: &str, depth: u32) -> String {
@@ -128,6 +138,8 @@ impl Drawing<'_> {
             }
             if trigger.ends_with("on") {
                 self.say(format!("{last}-> {merge}"));
+            } else {
+                self.then(scope, &last, "end", "");
             }
         }
         merge
@@ -252,7 +264,7 @@ fn send(w: &mut World, commands: Vec<Command>) {
     }
 }
 
-/// `SEEDS=5000` tries more.
+/// `SEEDS=500` tries more.
 #[test]
 fn random_models_agree_keep_the_invariants_and_end() {
     let seeds = std::env::var("SEEDS").map_or(16, |seeds| seeds.parse().unwrap());
