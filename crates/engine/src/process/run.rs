@@ -6,8 +6,8 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_model::{self as model, Element};
 
-use super::{Definition, Entry, Event, Instance, Path, Phase, Place, Step, Trace};
-use crate::data::Text;
+use super::{Definition, Entry, Event, Instance, Path, Phase, Place, Step, Token, Trace, Variable};
+use crate::data::{Packed, Text};
 use crate::due::{Due, Errand};
 use crate::hospital::{self, Failure, Kind};
 use crate::rejection::{Handled, Stop};
@@ -72,8 +72,16 @@ impl<'a> Run<'a> {
             trace,
             unbroken_steps: 0,
         };
-        begin(&mut run)?;
-        run.work_a_slice()?;
+        let first_new_id = run.tx.head.next_id;
+        let outcome = begin(&mut run).and_then(|()| run.work_a_slice());
+        if let Err(Stop::Miss) = outcome {
+            // New steps hold nothing yet. One read shows that for all of them, where each would otherwise miss.
+            let new_scopes = Packed::new().int(instance.id).int(first_new_id);
+            let span = Step::span_of(instance.id).starting_at(new_scopes);
+            run.tx.read_ahead::<Variable>(span.clone());
+            run.tx.read_ahead::<Token>(span);
+        }
+        outcome?;
         run.finish()
     }
 
