@@ -237,6 +237,8 @@ impl<R: Row> Table<R> {
         let is_edge = before.gap_known != entry.gap_known;
         if R::TABLE.history || (entry.is_absent() && !is_edge) {
             before.gap_known &= entry.gap_known && entry.is_absent();
+            // The gap now answers for this entry, so it counts as read when the entry does.
+            before.used = before.used.max(entry.used);
             self.row_bytes -= weight(&entry.row);
             self.entries.remove(key);
         }

@@ -268,7 +268,8 @@ fn send(w: &mut World, commands: Vec<Command>) {
 #[test]
 fn random_models_agree_keep_the_invariants_and_end() {
     let seeds = std::env::var("SEEDS").map_or(16, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
+    // With no cache, seed 34 needs rows to stay known across an undone write.
+    for seed in (0..seeds).chain([34]) {
         let mut random = Rng::with_seed(seed);
         let sketch = sketch(&mut random);
         let outcome = std::panic::catch_unwind(|| {
