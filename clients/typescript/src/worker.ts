@@ -196,6 +196,8 @@ export class Worker<Payload = unknown> {
   async #ask<T>(max: number, request: Request, jobsOf: (answer: T) => wire.Leased | null | undefined): Promise<T> {
     this.#asks++;
     this.#asked += max;
+    // There may be room for a second request beside this one.
+    this.#scheduleTurn();
     try {
       const answer = await this.#transport.send<T>(request);
       this.#receive(jobsOf(answer));
