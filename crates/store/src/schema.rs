@@ -83,7 +83,7 @@ pub(crate) fn column_names(table: &TableSpec) -> Vec<&'static str> {
 pub(crate) struct Dialect {
     pub int: &'static str,
     pub bytes: &'static str,
-    pub table_options: fn(&TableSpec) -> &'static str,
+    pub table_options: fn(&TableSpec) -> String,
     /// What follows the column in an index, so that it is ordered by key.
     pub index_suffix: &'static str,
 }

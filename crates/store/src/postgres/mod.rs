@@ -9,7 +9,8 @@ mod tables;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use weirgate_engine::data::TableSpec;
+use weirgate_engine::data::{Row, TableSpec};
+use weirgate_engine::queue::Job;
 
 use self::connections::Connections;
 use self::tables::Schema;
@@ -20,15 +21,26 @@ use crate::schema::{Dialect, create_sql};
 const DIALECT: Dialect = Dialect {
     int: "int8",
     bytes: "bytea",
-    // Live rows come and go by the million while few stand at a time, so a share of the table is the wrong trigger.
-    table_options: |table| match table.history {
-        true => "",
-        false => {
-            "WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false)"
-        }
-    },
+    table_options,
     index_suffix: ", key",
 };
+
+fn table_options(table: &TableSpec) -> String {
+    if table.history {
+        return String::new();
+    }
+    // Every job is rewritten when it is leased. With room on its page, that costs half as much, and no index entry.
+    let fill = if table.name == Job::TABLE.name {
+        45
+    } else {
+        100
+    };
+    // Live rows come and go by the million while few stand at a time, so vacuum must come early.
+    format!(
+        "WITH (fillfactor = {fill}, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_threshold = 1000, \
+         vacuum_truncate = false)"
+    )
+}
 
 /// Taken while tables are made.
 const CREATION_LOCK: i64 = i64::from_be_bytes(*b"weirgate");

@@ -21,9 +21,9 @@ const DIALECT: Dialect = Dialect {
     // An id key is the rowid itself. Other small rows live in the index of their key, which saves a second tree.
     table_options: |table| {
         if table.id_key || table.large {
-            "STRICT"
+            "STRICT".into()
         } else {
-            "STRICT, WITHOUT ROWID"
+            "STRICT, WITHOUT ROWID".into()
         }
     },
     index_suffix: "",
