@@ -14,6 +14,9 @@ mod text;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::commands::Command;
 use crate::connection::Connection;
@@ -50,6 +53,13 @@ async fn main() -> ExitCode {
         .with_target(false)
         // It would panic when standard error is a closed pipe.
         .log_internal_errors(false)
+        .finish()
+        // The libraries' warnings repeat ours, once for each connection and without the cause.
+        .with(
+            Targets::new()
+                .with_target("weirgate", Level::INFO)
+                .with_default(Level::ERROR),
+        )
         .init();
     match command.run(&connection, output).await {
         Ok(()) => ExitCode::SUCCESS,
