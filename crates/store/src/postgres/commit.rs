@@ -5,10 +5,10 @@
 
 use tokio_postgres::types::Type;
 use tokio_postgres::{Client, Error};
-use weirgate_engine::data::{Cell, Column, TABLES};
+use weirgate_engine::data::{Cell, Column, TABLES, TableSpec};
 
 use crate::database::Commit;
-use crate::schema::{column_names, columns};
+use crate::schema::columns;
 
 #[derive(Default)]
 pub(super) struct Arrays<'a> {
@@ -32,25 +32,13 @@ impl<'a> Arrays<'a> {
 pub(super) fn function_sql() -> String {
     let mut body = String::new();
     for (table, first_count) in TABLES.iter().zip((1..).step_by(3)) {
-        let (name, all, names) = (table.name, columns(table), column_names(table));
-        let select = |slices: Vec<String>| format!("SELECT unnest({})", slices.join("), unnest("));
-        let settings: Vec<_> = names[1..]
-            .iter()
-            .map(|name| format!("{name} = excluded.{name}"))
-            .collect();
+        let (name, all) = (table.name, columns(table));
         let delete = step(first_count, &all[..1], |keys| {
             format!("DELETE FROM @{name} WHERE key = ANY ({})", keys[0])
         });
-        // An update by a join could be planned as a scan; a conflict is always found through the key's index.
-        let update = step(first_count + 1, &all, |slices| {
-            format!(
-                "INSERT INTO @{name} {} ON CONFLICT (key) DO UPDATE SET {}",
-                select(slices),
-                settings.join(", ")
-            )
-        });
+        let update = step(first_count + 1, &all, |slices| update_sql(table, &slices));
         let insert = step(first_count + 2, &all, |slices| {
-            format!("INSERT INTO @{name} {}", select(slices))
+            format!("INSERT INTO @{name} {}", select(&slices))
         });
         let last_count = first_count + 2;
         body += &format!(
@@ -61,7 +49,7 @@ pub(super) fn function_sql() -> String {
         "CREATE FUNCTION @commit_batch(
              my_epoch int8, old_stamp int8, new_stamp int8, new_head bytea, counts int4[], ints int8[], bytes bytea[]
          ) RETURNS bool LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off
-         AS $function$ DECLARE n int4; i int4 := 0; b int4 := 0; BEGIN
+         AS $function$ DECLARE ids int8[]; n int4; i int4 := 0; b int4 := 0; BEGIN
              UPDATE @head SET stamp = new_stamp, body = new_head WHERE key = 0 AND epoch = my_epoch AND stamp = old_stamp;
              IF NOT FOUND THEN RETURN false; END IF;
              {body}
@@ -70,21 +58,67 @@ pub(super) fn function_sql() -> String {
     )
 }
 
+fn select(slices: &[String]) -> String {
+    format!("SELECT unnest({})", slices.join("), unnest("))
+}
+
+/// An update by a join could be planned as a scan, so both forms find their rows through the key's index alone.
+fn update_sql(table: &TableSpec, slices: &[String]) -> String {
+    let (name, all) = (table.name, columns(table));
+    if !table.id_key {
+        let settings: Vec<_> = all[1..]
+            .iter()
+            .map(|column| format!("{0} = excluded.{0}", column.name()))
+            .collect();
+        return format!(
+            "INSERT INTO @{name} {} ON CONFLICT (key) DO UPDATE SET {}",
+            select(slices),
+            settings.join(", ")
+        );
+    }
+    // This form writes less, but needs keys of one width: `width_bucket` then finds a position by bisection.
+    let settings: Vec<_> = positions(&all)
+        .skip(1)
+        .map(|(column, array, start)| {
+            format!(
+                "{} = {array}[{start} + width_bucket(key, ids)]",
+                column.name()
+            )
+        })
+        .collect();
+    format!(
+        "ids := {}; UPDATE @{name} SET {} WHERE key = ANY (ids)",
+        slices[0],
+        settings.join(", ")
+    )
+}
+
+/// Each column, its array, and the position before its first value.
+fn positions(columns: &[Column]) -> impl Iterator<Item = (Column, &'static str, String)> {
+    columns.iter().enumerate().map(|(index, column)| {
+        let (array, offset) = if is_int(column) {
+            ("ints", 'i')
+        } else {
+            ("bytes", 'b')
+        };
+        let before = columns[..index]
+            .iter()
+            .filter(|other| is_int(other) == is_int(column))
+            .count();
+        (*column, array, format!("{offset} + {before} * n"))
+    })
+}
+
+fn is_int(column: &Column) -> bool {
+    matches!(column, Column::Int(_))
+}
+
 /// Runs `statement` on the next `counts[count]` values of each column, if there are any.
 fn step(count: usize, columns: &[Column], statement: impl Fn(Vec<String>) -> String) -> String {
-    let (mut ints, mut bytes) = (0, 0);
-    let slices = columns.iter().map(|column| {
-        let (array, offset, taken) = if let Column::Int(_) = column {
-            ("ints", 'i', &mut ints)
-        } else {
-            ("bytes", 'b', &mut bytes)
-        };
-        *taken += 1;
-        format!(
-            "{array}[{offset} + {} * n + 1 : {offset} + {taken} * n]",
-            *taken - 1
-        )
-    });
+    let ints = columns.iter().filter(|column| is_int(column)).count();
+    let bytes = columns.len() - ints;
+    let slices =
+        positions(columns).map(|(_, array, start)| format!("{array}[{start} + 1 : {start} + n]"));
     let statement = statement(slices.collect());
     format!(
         "n := counts[{count}]; IF n > 0 THEN {statement}; i := i + {ints} * n; b := b + {bytes} * n; END IF;\n"
@@ -128,7 +162,7 @@ pub(super) async fn run(client: &Client, schema: &str, commit: &Commit) -> Resul
             arrays.push_column(table.id_key, rows.iter().map(|(key, _)| key.into()));
             for (index, column) in table.columns.iter().enumerate() {
                 arrays.push_column(
-                    matches!(column, Column::Int(_)),
+                    is_int(column),
                     rows.iter().map(|(_, record)| record.column(index)),
                 );
             }
