@@ -10,7 +10,7 @@ pub enum Key {
 
 /// Several values as one byte string that sorts as they do. No value starts with 0xFF.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Packed(SmallVec<[u8; 24]>);
+pub struct Packed(SmallVec<[u8; 40]>);
 
 impl Packed {
     pub fn new() -> Self {
@@ -38,7 +38,9 @@ impl Packed {
 
     /// UTF-8 has no byte above 0xF4, so adding one frees 0 to end the text.
     pub fn text(mut self, text: &str) -> Self {
-        self.0.extend(text.bytes().map(|byte| byte + 1));
+        let start = self.0.len();
+        self.0.extend_from_slice(text.as_bytes());
+        self.0[start..].iter_mut().for_each(|byte| *byte += 1);
         self.tag(0)
     }
 

@@ -118,6 +118,14 @@ fn write(
     value: &Json,
 ) {
     if let Some(before) = before {
+        // Many workers send back all that they were given.
+        if before
+            .value
+            .inline()
+            .is_some_and(|kept| kept.text() == value.text())
+        {
+            return;
+        }
         before.value.discard(tx);
     }
     let value = Content::keep(tx, value);
