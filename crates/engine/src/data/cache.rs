@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Bound::{Excluded, Included};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Changes, Damaged, Key, Read, Record, Row, Rows, Span, TableSpec, decode};
@@ -16,6 +17,8 @@ const FLOOR: Key = Key::Id(i64::MIN);
 const ENTRY_BYTES: usize = 128;
 /// Wanted ids this close together are read as one span.
 const NEAR_IDS: i64 = 4;
+/// A scan that passes this many deleted rows before its first is worth remembering.
+const LONG_WALK: usize = 16;
 
 struct Entry<R> {
     row: Option<Arc<R>>,
@@ -78,6 +81,8 @@ pub(crate) struct Table<R> {
     round: u64,
     /// Eviction goes on below this key. It walks down, because the oldest work is needed soonest.
     hand: Option<Key>,
+    /// These keys have no row. Scans jump over them, so taking a span's rows one by one does not walk the deleted ones.
+    emptied: Range<Key>,
 }
 
 impl<R: Row> Default for Table<R> {
@@ -91,6 +96,7 @@ impl<R: Row> Default for Table<R> {
             spent: Vec::new(),
             round: 2,
             hand: None,
+            emptied: FLOOR..FLOOR,
         }
     }
 }
@@ -113,10 +119,14 @@ impl<R: Row> Table<R> {
     /// Shows the rows of `span` in order until `visit` returns false. A miss asks for `page` more rows.
     pub fn scan(
         &mut self,
-        span: Span,
+        mut span: Span,
         page: usize,
         mut visit: impl FnMut(&Arc<R>) -> bool,
     ) -> Handled {
+        let (asked, mut passed) = (span.first.clone(), Some(0));
+        if self.emptied.contains(&span.first) {
+            span.first = self.emptied.end.clone().min(span.last.clone());
+        }
         let start = self
             .entries
             .range(..=&span.first)
@@ -125,6 +135,14 @@ impl<R: Row> Table<R> {
             .0
             .clone();
         for (key, entry) in self.entries.range_mut(&start..=&span.last) {
+            if *key >= span.first {
+                if passed >= Some(LONG_WALK) {
+                    (self.emptied, passed) = (asked.clone()..key.clone(), Some(0));
+                }
+                passed = passed
+                    .filter(|_| entry.is_absent())
+                    .map(|passed| passed + 1);
+            }
             if *key < span.first {
                 entry.used = self.round;
             } else if entry.read(self.round)?.is_some_and(|row| !visit(row)) {
@@ -165,6 +183,7 @@ impl<R: Row> Table<R> {
     pub fn write(&mut self, key: Key, row: Option<Arc<R>>) -> usize {
         let bytes = weight(&row);
         self.row_bytes += bytes;
+        self.keep_emptied_below(&key);
         let before = match self.entries.get_mut(&key) {
             Some(entry) => {
                 self.row_bytes -= weight(&entry.row);
@@ -197,6 +216,7 @@ impl<R: Row> Table<R> {
 
     pub fn undo_write(&mut self) {
         let Undo { key, before } = self.undo.pop().expect("a write to undo");
+        self.keep_emptied_below(&key);
         if !matches!(before, Some((_, true))) {
             self.dirty.pop();
         }
@@ -210,6 +230,12 @@ impl<R: Row> Table<R> {
             None => self.entries.remove(&key).expect("a written entry").row,
         };
         self.row_bytes -= weight(&undone);
+    }
+
+    fn keep_emptied_below(&mut self, changed: &Key) {
+        if self.emptied.contains(changed) {
+            self.emptied.end = changed.clone();
+        }
     }
 
     fn before(&mut self, key: &Key) -> &mut Entry<R> {
