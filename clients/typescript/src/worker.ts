@@ -11,8 +11,8 @@ import type * as wire from "./types.js";
 
 const MAX_JOBS_IN_ANSWER = 1000;
 const MAX_HEARTBEATS = 10_000;
-/** With two requests under way, the server works on one while the handlers work on the other's jobs. */
-const PIPELINE = 2;
+/** Requests under way: one that the store commits, one that the server applies, and one whose jobs are handled. */
+const PIPELINE = 3;
 const POLL_MS = 30_000;
 /** A poll this young may have jobs on their way, so stopping does not hang up on it yet. */
 const POLL_GRACE_MS = 200;
@@ -30,7 +30,7 @@ export type Handler<Payload = unknown> = (job: ActiveJob<Payload>) => unknown;
 export interface WorkerOptions extends RawOption {
   /** The most handlers that run at once. The default is 16. */
   concurrency?: number;
-  /** The most jobs that are leased ahead of the handlers, which happens only while they are quick. The default is 2,000. */
+  /** The most jobs that are leased ahead of the handlers, which happens only while they are quick. The default is 3,000. */
   prefetch?: number;
   /** How long a job stays leased after this worker dies. The default is the queue's. */
   lease?: wire.Duration;
