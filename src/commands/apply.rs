@@ -24,6 +24,7 @@ impl Apply {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         let options = ApplyOptions {
             dry_run: self.dry_run,
+            overwrite: false,
         };
         let applied = client
             .apply(&input::read_all(&self.files)?, &options)

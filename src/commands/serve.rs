@@ -37,6 +37,9 @@ pub struct Serve {
     /// Ask for no token; only on a loopback address
     #[arg(long)]
     no_auth: bool,
+    /// Pause everything before anything can fire; `resume everything` ends that
+    #[arg(long)]
+    start_paused: bool,
     /// The memory in which each namespace keeps rows of the store
     #[arg(long, default_value_t = ByteSize(DEFAULT_CACHE_BYTES as u64), value_name = "SIZE", value_parser = size)]
     cache: ByteSize,
@@ -72,6 +75,7 @@ impl Serve {
             store: self.store,
             listen: self.listen.address,
             no_auth: self.no_auth,
+            start_paused: self.start_paused,
             cache_bytes: self.cache.as_u64().try_into()?,
             admin_token: filled(std::env::var("WEIRGATE_ADMIN_TOKEN").ok().as_deref()),
         });

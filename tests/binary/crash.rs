@@ -173,7 +173,7 @@ async fn survives(store: &str, disaster: impl AsyncFn(&mut Server)) {
         );
     }
     let (jobs, instances) = (ledger.jobs.len(), ledger.instances.len());
-    let counts = json!({ "waiting": 0, "delayed": 0, "leased": 0, "faulted": 0, "completed": jobs, "aborted": 0 });
+    let counts = json!({ "waiting": 0, "delayed": 0, "blocked": 0, "held": 0, "deferred": 0, "leased": 0, "faulted": 0, "completed": jobs, "aborted": 0 });
     assert_eq!(
         succeed(&server, "GET /queues/plain", "").await["counts"],
         counts

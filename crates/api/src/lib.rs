@@ -6,20 +6,28 @@
 mod admin;
 mod atomic;
 mod bounded;
+mod definitions;
+mod diagnosis;
 mod faults;
+mod holds;
 mod jobs;
 mod processes;
 mod queues;
+mod rate;
 mod scalars;
 mod token_file;
 
 pub use admin::*;
 pub use atomic::*;
 pub use bounded::{MAX_BATCH, TOO_MANY};
+pub use definitions::*;
+pub use diagnosis::*;
 pub use faults::*;
+pub use holds::*;
 pub use jobs::*;
 pub use processes::*;
 pub use queues::*;
+pub use rate::Rate;
 pub use scalars::*;
 pub use token_file::token_file;
 

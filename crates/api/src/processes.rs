@@ -12,6 +12,9 @@ pub struct ApplyOptions {
     /// Say what would change, and change nothing.
     #[serde(default)]
     pub dry_run: bool,
+    /// Go ahead even if that undoes a live edit.
+    #[serde(default)]
+    pub overwrite: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -21,7 +24,7 @@ pub struct Applied {
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct AppliedItem {
-    /// `process` or `queue`.
+    /// `process`, or the kind of a definition.
     pub kind: String,
     pub name: String,
     pub change: Change,
@@ -29,6 +32,8 @@ pub struct AppliedItem {
     pub version: Option<u32>,
     /// Such as `attempts: 5 -> 10`.
     pub differences: Vec<String>,
+    /// The live edits that this undoes.
+    pub overwrites: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -223,6 +228,13 @@ pub struct InstanceFilter {
 #[serde(deny_unknown_fields)]
 pub struct SetVariables {
     pub variables: Variables,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FireTimer {
+    /// The id of a timer event.
+    pub element: String,
 }
 
 /// All of these messages are published, or none.

@@ -45,6 +45,11 @@ impl Duration {
         Self(std::time::Duration::from_millis(millis))
     }
 
+    /// A negative number of milliseconds is no time.
+    pub fn of(millis: i64) -> Self {
+        Self::from_millis(millis.max(0).unsigned_abs())
+    }
+
     /// Rounded up, so that nothing happens early.
     pub fn millis(self) -> i64 {
         i64::try_from(self.0.as_nanos().div_ceil(1_000_000)).unwrap_or(i64::MAX)
@@ -112,6 +117,7 @@ macro_rules! written_as_text {
 }
 
 written_as_text!(Id, "an id in quotes, such as \"42\"");
+written_as_text!(crate::Rate, "a rate, such as \"100/1m\"");
 written_as_text!(Duration, "a duration with its unit, such as \"30s\"");
 
 /// An instant, in RFC 3339.

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use weirgate_api::{
-    BpmnError, Duration, JobError, JobResult, Json, NewInstance, NewJob, NewMessage,
-    QueueDefinition, Variables,
+    BpmnError, Definition, DefinitionKind, Duration, JobError, JobResult, Json, NewInstance,
+    NewJob, NewMessage, NewPause, Variables,
 };
 
 use crate::data::Text;
+use crate::definitions::{self, Source};
+use crate::diagnosis::{self, Question};
+use crate::holds::{self, Reach};
 use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::reply::Reply;
@@ -16,9 +19,41 @@ use crate::{hospital, process, queue};
 
 #[derive(Debug, Clone)]
 pub enum Command {
-    DefineQueue {
-        queue: String,
-        definition: QueueDefinition,
+    Define {
+        name: String,
+        definition: Definition,
+        source: Source,
+    },
+    /// Sets some fields of a definition, and keeps the others.
+    Amend {
+        kind: DefinitionKind,
+        name: String,
+        changes: serde_json::Map<String, serde_json::Value>,
+    },
+    Undefine {
+        kind: DefinitionKind,
+        name: String,
+    },
+    Pause {
+        reach: Reach,
+        pause: NewPause,
+    },
+    Resume {
+        reach: Reach,
+        reason: Option<String>,
+    },
+    EndBlackout {
+        name: String,
+    },
+    /// It stands alone in its request.
+    Ask(Question),
+    /// Ends a job's delay or backoff.
+    RunNow {
+        job: i64,
+    },
+    /// Takes a job from its worker, with no attempt spent.
+    TakeBack {
+        job: i64,
     },
     Enqueue {
         queue: String,
@@ -62,6 +97,10 @@ pub enum Command {
         variables: Variables,
     },
     Publish(NewMessage),
+    FireTimer {
+        instance: i64,
+        element: String,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -145,13 +184,20 @@ impl Command {
 
     pub fn check(&self) -> Checked {
         match self {
-            Self::DefineQueue { queue, definition } => {
-                limits::name("the queue's name", queue)?;
-                limits::positive_duration("lease", definition.lease)?;
-                limits::positive_duration("deadline", definition.deadline)?;
-                limits::duration("backoff", definition.backoff)?;
-                at_least_one("attempts", definition.attempts)
-            }
+            Self::Define {
+                name, definition, ..
+            } => definitions::check(name, definition),
+            Self::Pause { reach, .. } => reach
+                .name()
+                .into_iter()
+                .try_for_each(|name| limits::name("the name", name)),
+            Self::Amend { .. }
+            | Self::FireTimer { .. }
+            | Self::Undefine { .. }
+            | Self::EndBlackout { .. }
+            | Self::Ask(_)
+            | Self::RunNow { .. }
+            | Self::TakeBack { .. } => Ok(()),
             Self::Enqueue { queue, jobs } => {
                 limits::name("the queue's name", queue)?;
                 jobs.iter().enumerate().try_for_each(|(index, job)| {
@@ -164,7 +210,7 @@ impl Command {
                 limits::positive_duration("lease", order.length)?;
                 limits::key("worker", order.worker.as_deref())?;
                 limits::batch(order.fetch.len())?;
-                at_least_one("max", Some(order.max))
+                limits::at_least_one("max", Some(order.max))
             }
             Self::Finish { outcome, .. } => match outcome {
                 Outcome::Complete(output) => output
@@ -187,9 +233,9 @@ impl Command {
             Self::Retry { variables, .. } | Self::SetVariables { variables, .. } => {
                 limits::variables(variables)
             }
-            Self::Abort { reason, .. } | Self::Cancel { reason, .. } => {
-                limits::key("reason", reason.as_deref())
-            }
+            Self::Abort { reason, .. }
+            | Self::Resume { reason, .. }
+            | Self::Cancel { reason, .. } => limits::key("reason", reason.as_deref()),
             Self::Deploy(deployment) => limits::key("the file's name", Some(&deployment.file)),
             Self::Start {
                 instance,
@@ -220,7 +266,24 @@ impl Command {
             reason: reason.as_deref().map(Text::from),
         };
         match self {
-            Self::DefineQueue { queue, definition } => return queue::define(tx, queue, definition),
+            Self::Define {
+                name,
+                definition,
+                source,
+            } => return definitions::define(tx, name, definition, source, by),
+            Self::Amend {
+                kind,
+                name,
+                changes,
+            } => return definitions::amend(tx, *kind, name, changes, by),
+            Self::Ask(question) => return diagnosis::answer(tx, question).map(Reply::Told),
+            Self::Undefine { kind, name } => definitions::delete(tx, *kind, name, by)?,
+            Self::Pause { reach, pause } => holds::pause(tx, reach, pause, by)?,
+            Self::Resume { reach, reason } => holds::resume(tx, reach, reason, by)?,
+            Self::EndBlackout { name } => holds::end_blackout(tx, name, by)?,
+            Self::FireTimer { instance, element } => process::fire_early(tx, *instance, element)?,
+            Self::RunNow { job } => queue::run_now(tx, *job)?,
+            Self::TakeBack { job } => queue::take_back(tx, *job)?,
             Self::Enqueue { queue, jobs } => return queue::enqueue(tx, queue, jobs),
             Self::Lease(order) => return queue::lease(tx, order),
             Self::Deploy(deployment) => return process::deploy(tx, deployment),
@@ -253,11 +316,4 @@ fn check_job(job: &NewJob) -> Checked {
     limits::key("key", job.key.as_deref())?;
     limits::key("dedupe", job.dedupe.as_deref())?;
     limits::duration("delay", job.delay)
-}
-
-fn at_least_one(what: &str, value: Option<u32>) -> Checked {
-    match value {
-        Some(0) => Err(Code::InvalidArgument.because(format!("{what} must be at least 1"))),
-        _ => Ok(()),
-    }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use minicbor::{Decode, Encode};
 
 use crate::data::{Key, Packed, Row, TableSpec, Text};
+use crate::holds;
 use crate::process::{self, Path, Work};
 use crate::queue::{self, Bundle, Line};
 use crate::receipt::Receipt;
@@ -24,7 +25,7 @@ pub(crate) struct Due {
     errand: Errand,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, Clone, Encode, Decode)]
 pub(crate) enum Errand {
     #[n(0)]
     Timer {
@@ -65,6 +66,23 @@ pub(crate) enum Errand {
         #[n(1)]
         key: Text,
     },
+    /// The hold on a task's process has ended.
+    #[n(5)]
+    ReadyJob {
+        #[n(0)]
+        job: i64,
+    },
+    /// A queue has room for deferred jobs.
+    #[n(6)]
+    Admit {
+        #[n(0)]
+        queue: Text,
+    },
+    #[n(7)]
+    ForgetStray {
+        #[n(0)]
+        id: i64,
+    },
 }
 
 impl Due {
@@ -101,6 +119,7 @@ impl Row for Due {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Item {
+    Review,
     DelayedJob(i64),
     Lease(i64),
     Errand(Key),
@@ -109,6 +128,7 @@ pub(crate) enum Item {
 impl Item {
     pub fn run(&self, tx: &mut Tx) -> Handled {
         match self {
+            Self::Review => holds::review(tx),
             Self::DelayedJob(job) => queue::end_delay(tx, *job),
             Self::Lease(job) => queue::lapse(tx, *job),
             Self::Errand(key) => {
@@ -124,6 +144,9 @@ impl Item {
                         process::expire_message(tx, name, key, *id)
                     }
                     Errand::StartNext { process, key } => process::start_next(tx, process, key),
+                    Errand::ForgetStray { id } => process::forget_stray(tx, *id),
+                    Errand::ReadyJob { job } => queue::end_hold(tx, *job),
+                    Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));
                         Ok(())
@@ -152,6 +175,9 @@ impl Slice {
             now,
             taken: 0,
         };
+        if tx.review_at.is_some_and(|at| at <= now) {
+            source.offer(now, [Item::Review]);
+        }
         let scanned = tx.scan::<Bundle>(Line::Delayed.span(), |bundle| {
             source.offer(
                 bundle.rank,

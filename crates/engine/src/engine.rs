@@ -8,10 +8,11 @@ use std::mem;
 
 use crate::data::{Batch, Head, Read, Rows};
 use crate::due::{Item, Slice};
+use crate::holds::Pause;
+use crate::monitor::Effect;
 use crate::rejection::{Code, Rejection, Stop};
 use crate::request::{Answer, Pending, Request, Ticket};
 use crate::tx::Tx;
-use crate::waiters::Waiters;
 
 /// A batch takes no more requests once it is about this large.
 const BATCH_BYTES: usize = 16 << 20;
@@ -44,6 +45,7 @@ struct Held {
     answers: Vec<(Pending, Answer)>,
     authors: usize,
     last_author: Option<Author>,
+    effects: Vec<Effect>,
 }
 
 pub struct Engine {
@@ -53,7 +55,6 @@ pub struct Engine {
     inbox: VecDeque<Pending>,
     /// Requests that wait for rows.
     parked: Vec<Pending>,
-    waiters: Waiters,
     held: Held,
     committing: Option<Held>,
     batches_taken: u64,
@@ -76,7 +77,6 @@ impl Engine {
             cache_bytes,
             inbox: VecDeque::new(),
             parked: Vec::new(),
-            waiters: Waiters::default(),
             held: Held::default(),
             committing: None,
             batches_taken: 0,
@@ -94,16 +94,22 @@ impl Engine {
     pub fn open(&mut self, head: Head, epoch: i64, seed: u64, now: i64) {
         assert!(!self.is_open);
         let time = now.max(head.time).max(self.now());
-        self.tx = Tx::new(
-            Head {
-                time,
-                downtime: head.downtime + time - head.time,
-                ..head
-            },
-            epoch,
-            seed,
+        let downtime = head.downtime + time - head.time;
+        let old = mem::replace(
+            &mut self.tx,
+            Tx::new(
+                Head {
+                    time,
+                    downtime,
+                    ..head
+                },
+                epoch,
+                seed,
+            ),
         );
-        self.tx.stirred = self.waiters.topics();
+        (self.tx.waiters, self.tx.monitor) = (old.waiters, old.monitor);
+        self.tx.pause_of_everything = old.pause_of_everything;
+        self.tx.stirred = self.tx.waiters.topics();
         for table in self.tx.tables.all() {
             let spec = table.spec();
             if !spec.large && !spec.history {
@@ -164,7 +170,9 @@ impl Engine {
     /// Rejects every request that has changed nothing, those that wait included.
     pub fn turn_away(&mut self, rejection: &Rejection) {
         let mut unserved: Vec<_> = self.inbox.drain(..).chain(self.parked.drain(..)).collect();
-        unserved.extend(std::iter::from_fn(|| self.waiters.take_timed_out(i64::MAX)));
+        unserved.extend(std::iter::from_fn(|| {
+            self.tx.waiters.take_timed_out(i64::MAX)
+        }));
         self.reject(unserved, rejection);
     }
 
@@ -192,15 +200,24 @@ impl Engine {
         self.tx.resumed = self.tx.lease_clock();
     }
 
+    /// The pause of everything is kept outside the namespaces.
+    pub fn pause_everything(&mut self, pause: Option<Pause>) {
+        (self.tx.pause_of_everything, self.tx.review_at) = (pause, Some(self.now()));
+    }
+
     pub fn submit(&mut self, ticket: Ticket, request: Request) {
-        self.inbox
-            .push_back(Pending::new(ticket, request, self.now()));
-        self.serve_inbox();
+        let pending = Pending::new(ticket, request, self.now());
+        if self.is_open && pending.request.is_question() {
+            self.serve(pending);
+        } else {
+            self.inbox.push_back(pending);
+            self.serve_inbox();
+        }
     }
 
     /// Ends the wait of a request whose caller has left. True means that it will get no answer.
     pub fn cancel(&mut self, ticket: Ticket) -> bool {
-        self.waiters.remove(ticket).is_some()
+        self.tx.waiters.remove(ticket).is_some()
     }
 
     /// Does due work, serves those who wait, and closes the batch. `None` while a commit is under way.
@@ -221,7 +238,11 @@ impl Engine {
             .filter_map(|table| table.take_changes(number))
             .collect();
         (self.tx.written, self.tx.batch_sequence) = (0, self.tx.head.next_sequence);
-        let held = mem::take(&mut self.held);
+        let effects = mem::take(&mut self.tx.effects);
+        let held = Held {
+            effects,
+            ..mem::take(&mut self.held)
+        };
         // A batch whose changes cancel out still used ids, so its head must be stored.
         if held.authors == 0 {
             self.release(held);
@@ -304,10 +325,19 @@ impl Engine {
     /// When there is next something to do, if no commit or load is under way.
     pub fn next_wake(&self) -> Option<i64> {
         let retry = (!self.set_aside.is_empty()).then_some(self.set_aside_until);
-        [self.next_due, self.waiters.next_timeout(), retry]
-            .into_iter()
-            .flatten()
-            .min()
+        // A review that is due already waits for a load, or was set aside.
+        let review = self.tx.review_at.filter(|at| *at > self.now());
+        let alarm = self.tx.alarms.first().map(|(at, _)| *at);
+        [
+            self.next_due,
+            self.tx.waiters.next_timeout(),
+            retry,
+            review,
+            alarm,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     fn has_room(&self) -> bool {
@@ -340,12 +370,16 @@ impl Engine {
                 return true;
             }
         };
+        if pending.request.is_question() {
+            self.answers.push((pending.ticket, answer));
+            return true;
+        }
         self.settle(Author::Request(pending.ticket));
         if pending.until > self.now()
             && let Ok([Ok(reply)]) = answer.as_deref()
             && let Some(topic) = reply.awaits()
         {
-            self.waiters.add(topic, pending);
+            self.tx.waiters.add(topic, pending);
             return false;
         }
         self.held.answers.push((pending, answer));
@@ -353,10 +387,21 @@ impl Engine {
     }
 
     fn serve_waiters(&mut self) {
+        while self
+            .tx
+            .alarms
+            .first()
+            .is_some_and(|(at, _)| *at <= self.now())
+        {
+            self.tx
+                .stirred
+                .extend(self.tx.alarms.pop_first().map(|(_, topic)| topic));
+        }
         while self.has_room()
             && let Some(topic) = self.tx.stirred.pop_first()
         {
             if self
+                .tx
                 .waiters
                 .take_oldest(&topic)
                 .is_some_and(|pending| self.serve(pending))
@@ -365,7 +410,7 @@ impl Engine {
             }
         }
         while self.has_room()
-            && let Some(pending) = self.waiters.take_timed_out(self.now())
+            && let Some(pending) = self.tx.waiters.take_timed_out(self.now())
         {
             self.serve(pending);
         }
@@ -414,6 +459,7 @@ impl Engine {
     }
 
     fn release(&mut self, held: Held) {
+        self.tx.monitor.absorb(&held.effects, self.tx.head.time);
         self.answers.extend(
             held.answers
                 .into_iter()

@@ -2,10 +2,14 @@
 
 mod command;
 pub mod data;
+pub mod definitions;
+mod diagnosis;
 mod due;
 mod engine;
+pub mod holds;
 pub mod hospital;
 pub mod limits;
+mod monitor;
 pub mod process;
 pub mod queue;
 mod receipt;
@@ -17,6 +21,7 @@ mod tx;
 mod waiters;
 
 pub use command::*;
+pub use diagnosis::{Question, Told};
 pub use engine::{Engine, Fate};
 pub use rejection::{Code, Rejection};
 pub use reply::{Delivery, Reply, Started};

@@ -66,6 +66,13 @@ pub fn duration(what: &str, duration: Option<Duration>) -> Checked {
     Ok(())
 }
 
+pub fn at_least_one(what: &str, value: Option<impl Into<u64>>) -> Checked {
+    match value.map(Into::into) {
+        Some(0) => Err(Code::InvalidArgument.because(format!("{what} must be at least 1"))),
+        _ => Ok(()),
+    }
+}
+
 pub fn wait(millis: i64) -> Checked {
     if millis > MAX_WAIT_MS {
         return Err(

@@ -7,6 +7,7 @@ use weirgate_api::{AppliedItem, Id, Ids, InstanceState, Json, PublishedMessage, 
 
 use crate::command::{Command, Outcome};
 use crate::data::Text;
+use crate::diagnosis::Told;
 use crate::queue::Job;
 use crate::waiters::Topic;
 
@@ -26,6 +27,8 @@ pub enum Reply {
         queue: Text,
         deliveries: Vec<Delivery>,
     },
+    #[serde(skip)]
+    Told(Told),
     /// The variables come once the instance has ended.
     #[serde(skip)]
     Instance {
@@ -109,6 +112,13 @@ impl Reply {
             unreachable!("{self:?}")
         };
         (state, variables)
+    }
+
+    pub fn told(self) -> Told {
+        let Self::Told(told) = self else {
+            unreachable!("{self:?}")
+        };
+        told
     }
 
     /// The jobs, instance or message that the command made.

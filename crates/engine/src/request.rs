@@ -100,6 +100,18 @@ impl Request {
         })
     }
 
+    /// It is answered from what the engine holds now, which may include changes that are not yet committed.
+    pub(crate) fn is_question(&self) -> bool {
+        matches!(self.commands[..], [Ok(Command::Ask(_))])
+    }
+
+    pub(crate) fn worker(&self) -> &str {
+        match &self.commands[..] {
+            [Ok(Command::Lease(order))] => order.worker.as_deref().unwrap_or_default(),
+            _ => "",
+        }
+    }
+
     fn locate(&self, index: usize, rejection: Rejection) -> Rejection {
         match self.commands.len() {
             1 => rejection,

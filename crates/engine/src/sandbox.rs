@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::data::{Batch, Head, Key, Read, Row, Rows, Span, decode};
 use crate::engine::{Engine, Fate};
+use crate::holds::Pause;
 use crate::rejection::Rejection;
 use crate::request::{Answer, Request, Ticket};
-use crate::{Command, Reply};
+use crate::{Command, Question, Reply, Told};
 
 pub struct Sandbox {
     engine: Engine,
@@ -64,6 +65,17 @@ impl Sandbox {
     /// `None` while the request waits.
     pub fn answer(&mut self, ticket: Ticket) -> Option<Answer> {
         self.answers.remove(&ticket)
+    }
+
+    pub fn ask(&mut self, question: Question) -> Told {
+        self.call(Command::Ask(question))
+            .expect("a question has an answer")
+            .told()
+    }
+
+    pub fn pause_everything(&mut self, pause: Option<Pause>) {
+        self.engine.pause_everything(pause);
+        self.settle();
     }
 
     /// The caller of a request that waits has left.

@@ -5,8 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables};
+use crate::holds::Pause;
+use crate::monitor::{Effect, Monitor};
 use crate::rejection::{Code, Handled, Rejection, Stop};
-use crate::waiters::Topic;
+use crate::waiters::{Topic, Waiters};
 
 /// Rows that a scan asks for at a time.
 const PAGE: usize = 256;
@@ -28,6 +30,16 @@ pub(crate) struct Tx {
     pub steps_left: usize,
     /// Topics whose waiters should try again. It needs no undo, since trying is harmless.
     pub stirred: BTreeSet<Topic>,
+    /// Topics to stir at a later time. Likewise without undo.
+    pub alarms: BTreeSet<(i64, Topic)>,
+    /// When pauses and blackouts are next to be looked at.
+    pub review_at: Option<i64>,
+    /// Of the open batch.
+    pub effects: Vec<Effect>,
+    /// These three outlive a spell of ownership.
+    pub waiters: Waiters,
+    pub monitor: Monitor,
+    pub pause_of_everything: Option<Pause>,
     /// A message has added its key's next subscribers to the coming load. Once for each load is enough.
     pub subscribers_wanted: bool,
     /// `head.next_id` at the last [`Tx::settle`].
@@ -36,6 +48,8 @@ pub(crate) struct Tx {
 
 pub(crate) struct Mark {
     journal: usize,
+    effects: usize,
+    review_at: Option<i64>,
     head: Head,
     written: usize,
     steps_left: usize,
@@ -54,6 +68,12 @@ impl Tx {
             written: 0,
             steps_left: 0,
             stirred: BTreeSet::new(),
+            alarms: BTreeSet::new(),
+            review_at: Some(head.time),
+            effects: Vec::new(),
+            waiters: Waiters::default(),
+            monitor: Monitor::default(),
+            pause_of_everything: None,
             subscribers_wanted: false,
             settled_id: head.next_id,
         }
@@ -168,6 +188,8 @@ impl Tx {
     pub fn mark(&self) -> Mark {
         Mark {
             journal: self.journal.len(),
+            effects: self.effects.len(),
+            review_at: self.review_at,
             head: self.head,
             written: self.written,
             steps_left: self.steps_left,
@@ -178,6 +200,8 @@ impl Tx {
         for undo in self.journal.drain(mark.journal..).rev() {
             undo(&mut self.tables);
         }
+        self.effects.truncate(mark.effects);
+        self.review_at = mark.review_at;
         (self.head, self.written, self.steps_left) = (mark.head, mark.written, mark.steps_left);
     }
 

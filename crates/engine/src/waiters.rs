@@ -49,6 +49,22 @@ impl Waiters {
         self.by_time.first().map(|(until, _)| *until)
     }
 
+    /// The name of the worker of each poll that waits, empty if it gave none.
+    pub fn workers(&self, topic: &Topic) -> impl Iterator<Item = &str> {
+        let polls = self
+            .by_topic
+            .range((topic.clone(), 0)..=(topic.clone(), Ticket::MAX));
+        polls.map(|(_, ticket)| self.waiting[ticket].1.request.worker())
+    }
+
+    /// The queue of each poll that waits.
+    pub fn queues(&self) -> impl Iterator<Item = &Text> {
+        self.by_topic.iter().map_while(|(topic, _)| match topic {
+            Topic::Queue(queue) => Some(queue),
+            Topic::Instance(_) => None,
+        })
+    }
+
     pub fn topics(&self) -> BTreeSet<Topic> {
         self.by_topic
             .iter()

@@ -1,6 +1,7 @@
 //! Reads BPMN files into checked, compiled processes.
 
 mod bpmn;
+pub mod calendar;
 mod problem;
 mod process;
 mod timer;

@@ -1,21 +1,17 @@
 //! Timer definitions, and when they fire.
 
-use std::sync::LazyLock;
-
 use croner::Cron;
 use croner::parser::{CronParser, Seconds, Year};
 use jiff::fmt::temporal::{Pieces, SpanParser};
-use jiff::tz::{TimeZone, TimeZoneDatabase};
+use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
+use crate::calendar::ZONES;
 use crate::problem::quoted;
 use crate::{MAX_NAME_BYTES, TimerKind};
 
 /// More slots than there are milliseconds in the calendar.
 const MAX_SLOTS: i64 = 1 << 50;
-
-/// The bundled zones rather than the host's, so that all nodes agree.
-static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
 
 #[derive(Debug, Clone)]
 pub struct Timer(Rule);

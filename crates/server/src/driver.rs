@@ -10,10 +10,11 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until};
+use weirgate_engine::holds::Pause;
 use weirgate_engine::{Engine, Fate, Ticket};
 use weirgate_store::{Claimed, Database, Failed, Writer};
 
-use crate::hosted::{Mailbox, Message, Parcel, STOPPING, unavailable};
+use crate::hosted::{Mailbox, Message, Parcel, STOPPING, Surroundings, unavailable};
 use crate::presence::Presence;
 
 /// The loop looks at the clock at least this often, which is how it notices that it was frozen.
@@ -55,6 +56,7 @@ pub(crate) struct Driver {
     engine: Engine,
     database: Arc<dyn Database>,
     presence: Arc<Presence>,
+    pause: watch::Receiver<Option<Pause>>,
     messages: mpsc::UnboundedReceiver<Message>,
     mailbox: Mailbox,
     unavailable: watch::Sender<Option<String>>,
@@ -66,8 +68,11 @@ impl Driver {
     pub fn new(
         name: &str,
         database: Arc<dyn Database>,
-        presence: Arc<Presence>,
-        cache_bytes: usize,
+        Surroundings {
+            presence,
+            pause,
+            cache_bytes,
+        }: Surroundings,
         messages: mpsc::UnboundedReceiver<Message>,
         mailbox: Mailbox,
         unavailable: watch::Sender<Option<String>>,
@@ -78,6 +83,7 @@ impl Driver {
             engine,
             database,
             presence,
+            pause,
             messages,
             mailbox,
             unavailable,
@@ -100,6 +106,7 @@ impl Driver {
                     }
                     self.engine
                         .open(head, epoch, fastrand::u64(..), self.presence.now());
+                    self.follow_pause();
                     let Failed { fate, cause } = self.serve(&writer).await;
                     if !self.is_stopping {
                         tracing::warn!(
@@ -191,6 +198,9 @@ impl Driver {
                 () = &mut alarm => (None, None),
             };
             self.read_clock(oldest);
+            if self.pause.has_changed().unwrap_or(false) {
+                self.follow_pause();
+            }
             match committed {
                 Some(Ok(())) => self.engine.committed(),
                 Some(Err(failed)) => return failed,
@@ -208,6 +218,11 @@ impl Driver {
             }
             messages.drain(..).for_each(|message| self.receive(message));
         }
+    }
+
+    fn follow_pause(&mut self) {
+        self.engine
+            .pause_everything(self.pause.borrow_and_update().clone());
     }
 
     fn reason_to_close(&self) -> Option<Failed> {

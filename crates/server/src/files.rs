@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use weirgate_api::{FileProblem, QueueDefinition};
+use weirgate_api::{BlackoutDefinition, Definition, FileProblem, QueueDefinition};
+use weirgate_engine::definitions::Source;
 use weirgate_engine::{Code, Command, Deployment};
 
 use crate::http::Refusal;
@@ -19,6 +20,8 @@ const MAX_DEPLOYED_BYTES: usize = 128 << 20;
 struct Definitions {
     #[serde(default)]
     queues: BTreeMap<Spanned<String>, QueueDefinition>,
+    #[serde(default)]
+    blackouts: BTreeMap<Spanned<String>, BlackoutDefinition>,
 }
 
 /// The problems of a file: definitions if its name ends in `.toml`, otherwise BPMN.
@@ -44,8 +47,10 @@ pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Comma
                     deployed_bytes += deployment.xml.len();
                     format!("the process {:?}", deployment.model.id)
                 }
-                Command::DefineQueue { queue, .. } => format!("the queue {queue:?}"),
-                _ => unreachable!("files define only processes and queues"),
+                Command::Define {
+                    name, definition, ..
+                } => format!("the {} {name:?}", definition.kind().singular()),
+                _ => unreachable!("files define only processes and definitions"),
             };
             if let Some(earlier) = defined_in.insert(name.clone(), file) {
                 problems.push(FileProblem {
@@ -146,17 +151,33 @@ fn read_definitions(name: &str, bytes: &[u8]) -> Result<Vec<Command>, Vec<FilePr
         )]
     })?;
     let (mut commands, mut problems) = (Vec::new(), Vec::new());
-    for (queue, definition) in definitions.queues {
-        let command = Command::DefineQueue {
-            queue: queue.get_ref().clone(),
+    let queues = definitions
+        .queues
+        .into_iter()
+        .map(|(name, queue)| (name, Definition::Queue(queue)));
+    let blackouts = definitions
+        .blackouts
+        .into_iter()
+        .map(|(name, blackout)| (name, Definition::Blackout(blackout)));
+    for (defined, definition) in queues.chain(blackouts) {
+        let (kind, source) = (
+            definition.kind().singular(),
+            Source::File {
+                name: name.into(),
+                overwrite: false,
+            },
+        );
+        let command = Command::Define {
+            name: defined.get_ref().clone(),
             definition,
+            source,
         };
         match command.check() {
             Ok(()) => commands.push(command),
             Err(rejection) if problems.len() < 100 => {
                 problems.push(problem_at(
-                    queue.span().start,
-                    format!("queue {:.60}: {rejection}", queue.get_ref()),
+                    defined.span().start,
+                    format!("{kind} {:.60}: {rejection}", defined.get_ref()),
                 ));
             }
             Err(_) => break,

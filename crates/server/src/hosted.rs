@@ -4,11 +4,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use tokio::sync::{mpsc, oneshot, watch};
+use weirgate_engine::holds::Pause;
 use weirgate_engine::{Answer, Code, Delivery, Mode, Rejection, Reply, Request, Ticket};
 use weirgate_store::{Namespace, NamespaceEntry, Store, StoreError, Writer};
 
 use crate::driver::Driver;
 use crate::presence::Presence;
+
+/// What a node gives each of its namespaces.
+#[derive(Clone)]
+pub(crate) struct Surroundings {
+    pub presence: Arc<Presence>,
+    pub pause: watch::Receiver<Option<Pause>>,
+    pub cache_bytes: usize,
+}
 
 pub(crate) enum Message {
     Call(Ticket, Request, Option<oneshot::Sender<Parcel>>),
@@ -81,6 +90,7 @@ pub(crate) struct Hosted {
     pub name: String,
     pub created: i64,
     pub rows: Namespace,
+    pub surroundings: Surroundings,
     mailbox: Mailbox,
     /// Why the loop takes no commands now.
     unavailable: watch::Receiver<Option<String>>,
@@ -91,8 +101,7 @@ impl Hosted {
     pub async fn start(
         store: &Store,
         entry: &NamespaceEntry,
-        presence: Arc<Presence>,
-        cache_bytes: usize,
+        surroundings: Surroundings,
     ) -> Result<Self, StoreError> {
         let rows = store.namespace(entry).await?;
         let (sender, messages) = mpsc::unbounded_channel();
@@ -104,8 +113,7 @@ impl Hosted {
         let driver = Driver::new(
             &entry.name,
             rows.database.clone(),
-            presence,
-            cache_bytes,
+            surroundings.clone(),
             messages,
             mailbox.clone(),
             status,
@@ -116,6 +124,7 @@ impl Hosted {
             name: entry.name.clone(),
             created: entry.created,
             rows,
+            surroundings,
             mailbox,
             unavailable,
         })

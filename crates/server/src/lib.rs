@@ -1,6 +1,7 @@
 //! A Weirgate node: one loop for each namespace, and the protocols that reach them.
 
 mod admin_token;
+mod asking;
 mod driver;
 mod files;
 mod hosted;

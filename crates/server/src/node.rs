@@ -6,10 +6,12 @@ use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use weirgate_engine::{Code, Rejection};
+use tokio::sync::watch;
+use weirgate_engine::holds::Pause;
+use weirgate_engine::{Code, Mode, Rejection, Request};
 use weirgate_store::{BLOCK_IDS, Store, StoreError};
 
-use crate::hosted::Hosted;
+use crate::hosted::{Hosted, Surroundings};
 use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
 use crate::tokens::Tokens;
@@ -25,6 +27,8 @@ pub(crate) struct Node {
     pub admission: Admission,
     pub presence: Arc<Presence>,
     cache_bytes: usize,
+    /// The pause of everything, as the catalog had it. The lock keeps an older one from replacing a newer one.
+    pause: tokio::sync::Mutex<watch::Sender<Option<Pause>>>,
     namespaces: RwLock<BTreeMap<String, Arc<Hosted>>>,
     /// Held while namespaces are added. True once they have been stopped.
     is_stopped: tokio::sync::Mutex<bool>,
@@ -43,7 +47,9 @@ impl Node {
             Some(secret) => Some(Tokens::load(&store, secret).await?),
             None => None,
         };
+        let pause = watch::Sender::new(store.pause().await?).into();
         let node = Arc::new(Self {
+            pause,
             presence: Arc::new(Presence::new(store.clone())),
             store,
             address,
@@ -111,9 +117,12 @@ impl Node {
         let is_stopped = self.is_stopped.lock().await;
         for entry in self.store.namespaces().await? {
             if !*is_stopped && self.namespace(&entry.name).is_err() {
-                let hosted =
-                    Hosted::start(&self.store, &entry, self.presence.clone(), self.cache_bytes)
-                        .await?;
+                let surroundings = Surroundings {
+                    presence: self.presence.clone(),
+                    pause: self.pause.lock().await.subscribe(),
+                    cache_bytes: self.cache_bytes,
+                };
+                let hosted = Hosted::start(&self.store, &entry, surroundings).await?;
                 self.namespaces
                     .write()
                     .expect("no holder panics")
@@ -130,6 +139,34 @@ impl Node {
         }
     }
 
+    /// Returns once no namespace of this node has a delivery under way that the pause would have stopped.
+    pub async fn set_pause(&self, pause: Option<Pause>, by: &str) -> Result<(), StoreError> {
+        self.store.set_pause(pause.as_ref()).await?;
+        tracing::info!(
+            "everything {} by {by}",
+            if pause.is_some() { "paused" } else { "resumed" }
+        );
+        self.refresh_pause().await?;
+        let nothing =
+            Request::new(by.into(), Mode::Atomic, Vec::new()).expect("an empty request is sound");
+        join_all(
+            self.namespaces()
+                .iter()
+                .map(|hosted| hosted.call(nothing.clone())),
+        )
+        .await;
+        Ok(())
+    }
+
+    async fn refresh_pause(&self) -> Result<(), StoreError> {
+        let known = self.pause.lock().await;
+        let stored = self.store.pause().await?;
+        if *known.borrow() != stored {
+            known.send_replace(stored);
+        }
+        Ok(())
+    }
+
     pub async fn stop_namespaces(&self) {
         *self.is_stopped.lock().await = true;
         join_all(self.namespaces().iter().map(|hosted| hosted.stop())).await;
@@ -143,6 +180,7 @@ impl Node {
                 repeat("look at the catalog", || async {
                     self.refresh_tokens()
                         .await
+                        .and(self.refresh_pause().await)
                         .and(self.host_new_namespaces().await)
                 }),
             );

@@ -9,6 +9,8 @@ use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
+use weirgate_api::NewPause;
+use weirgate_engine::holds::{Pause, Reach};
 use weirgate_store::{Store, StoreError};
 
 use crate::admin_token::AdminToken;
@@ -28,6 +30,8 @@ pub struct Settings {
     pub cache_bytes: usize,
     /// Used in place of a generated admin token.
     pub admin_token: Option<String>,
+    /// Pauses everything before anything can fire.
+    pub start_paused: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +59,7 @@ impl Server {
             no_auth,
             cache_bytes,
             admin_token,
+            start_paused,
         } = settings;
         if no_auth && !listen.ip().is_loopback() {
             return Err(StartError::Setting(format!(
@@ -84,6 +89,22 @@ impl Server {
                 Some(AdminToken::establish(&store, &location, admin_token, address.port()).await?)
             }
         };
+        if start_paused {
+            let new = NewPause {
+                reason: Some("the server was started with --start-paused".into()),
+                ..NewPause::default()
+            };
+            let pause = Pause::new(
+                Reach::Everything,
+                &new,
+                &"weirgate".into(),
+                store.heartbeat().await?,
+            );
+            store
+                .set_pause(Some(&pause.expect("the pause is sound")))
+                .await?;
+            tracing::info!("everything is paused; `weirgate resume everything` ends that");
+        }
         let node = Node::start(
             store,
             address,

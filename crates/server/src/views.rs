@@ -104,7 +104,8 @@ pub(crate) fn job(job: &Job, queue: &Queue, blobs: &Blobs) -> api::Job {
         task: job.task.as_ref().map(|of_job| task(of_job, Vec::new())),
     };
     match &job.standing {
-        Standing::Ready => {}
+        Standing::Ready | Standing::Held { .. } | Standing::Deferred => {}
+        Standing::Behind { due } => view.due = (*due > 0).then(|| Time::from_millis(*due)),
         Standing::Delayed { due } => view.due = Some(Time::from_millis(*due)),
         Standing::Leased(lease) => view.worker = string(&lease.worker),
         Standing::Faulted { fault } => (view.fault, view.attempts_left) = (Some(Id(*fault)), 0),
@@ -116,14 +117,6 @@ pub(crate) fn job(job: &Job, queue: &Queue, blobs: &Blobs) -> api::Job {
         }
     }
     view
-}
-
-pub(crate) fn queue(queue: &Queue) -> api::Queue {
-    api::Queue {
-        name: queue.name.to_string(),
-        settings: queue.definition(),
-        counts: queue.counts(),
-    }
 }
 
 pub(crate) fn process(process: &Process) -> api::Process {

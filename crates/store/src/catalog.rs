@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use weirgate_engine::data::Cell::{Bytes, Int};
-use weirgate_engine::data::Head;
+use weirgate_engine::data::{Head, decode};
+use weirgate_engine::holds::Pause;
 
 use crate::database::{Backend, Database, body_of};
 use crate::error::{Result, StoreError};
@@ -205,6 +206,21 @@ impl Store {
                 return Ok(block);
             }
         }
+    }
+
+    /// The pause of everything. It may have run out.
+    pub async fn pause(&self) -> Result<Option<Pause>> {
+        let rows = self.catalog.query("SELECT body FROM @pause", &[]).await?;
+        Ok(rows.first().map(|row| decode(row[0].bytes())).transpose()?)
+    }
+
+    pub async fn set_pause(&self, pause: Option<&Pause>) -> Result<()> {
+        let set = "INSERT INTO @pause (key, body) VALUES (0, $1) ON CONFLICT (key) DO UPDATE SET body = excluded.body";
+        match pause {
+            Some(pause) => self.catalog.query(set, &[Bytes(&body_of(pause))]).await,
+            None => self.catalog.query("DELETE FROM @pause", &[]).await,
+        }
+        .map(drop)
     }
 
     pub async fn tokens(&self) -> Result<Vec<TokenEntry>> {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use weirgate_engine::data::Column::{Bytes, Int};
-use weirgate_engine::data::{Column, TABLES, TableSpec};
+use weirgate_engine::data::{Column, Row, TABLES, TableSpec};
+use weirgate_engine::holds::Pause;
 
 use crate::database::{Backend, Database};
 use crate::error::{Result, StoreError};
@@ -25,6 +26,8 @@ const CATALOG: &[&TableSpec] = &[
     // By name. The body is a hash of the secret.
     &TableSpec::packed("tokens").columns(&[Int("created")]),
     &TableSpec::by_id("id_blocks").columns(&[Int("namespace")]),
+    // One row while everything is paused.
+    Pause::TABLE,
     // The body is the node's address.
     &TableSpec::by_id("nodes").columns(&[Int("seen")]),
 ];

@@ -33,6 +33,7 @@ impl Demo {
             no_auth: false,
             cache_bytes: DEFAULT_CACHE_BYTES,
             admin_token: None,
+            start_paused: false,
         })
         .await?;
         let ended = tokio::select! {

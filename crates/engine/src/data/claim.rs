@@ -35,6 +35,16 @@ impl Claim {
         Packed::new().tag(3).text(name).text(key)
     }
 
+    /// With an ordering key appended: held by the faulted job that blocks it.
+    pub(crate) fn blocked_keys(queue: &str) -> Packed {
+        Packed::new().tag(4).text(queue)
+    }
+
+    /// With a correlation key appended: held by the newest such message that has reached no instance.
+    pub(crate) fn strays(name: &str) -> Packed {
+        Packed::new().tag(5).text(name)
+    }
+
     pub(crate) fn holder(tx: &mut Tx, name: &Packed) -> Handled<Option<i64>> {
         Ok(tx.get::<Self>(name.clone())?.map(|claim| claim.holder))
     }

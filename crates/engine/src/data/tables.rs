@@ -1,13 +1,15 @@
 //! The list of every table of a namespace.
 
 use super::{AnyTable, Blob, Claim, Finished, Row, Table, TableSpec};
+use crate::definitions::{Defined, Happening};
 use crate::due::Due;
+use crate::holds::{Holds, Parked};
 use crate::hospital::Fault;
 use crate::process::{
-    Definition, Instance, Message, MessageStart, Process, Step, Subscription, Token, Trace,
+    Definition, Instance, Message, MessageStart, Process, Step, Stray, Subscription, Token, Trace,
     Variable, Version,
 };
-use crate::queue::{Bundle, Job, Queue};
+use crate::queue::{Bundle, Job, Lane, Queue};
 use crate::receipt::Receipt;
 
 pub(crate) trait Cached: Row + Sized {
@@ -42,10 +44,15 @@ tables! {
     claims: Claim,
     due: Due,
     receipts: Receipt,
+    defined: Defined,
+    happenings: Happening,
+    holds: Holds,
+    parked: Parked,
     queues: Queue,
     jobs: Job,
     finished_jobs: Finished<Job>,
     bundles: Bundle,
+    lanes: Lane,
     processes: Process,
     versions: Version,
     definitions: Definition,
@@ -58,6 +65,7 @@ tables! {
     message_starts: MessageStart,
     subscriptions: Subscription,
     messages: Message,
+    strays: Stray,
     faults: Fault,
     closed_faults: Finished<Fault>,
 }

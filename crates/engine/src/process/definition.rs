@@ -245,6 +245,7 @@ fn applied(definition: &Definition, change: Change) -> Reply {
         change,
         version,
         differences: Vec::new(),
+        overwrites: Vec::new(),
     };
     Reply::Applied {
         item,

@@ -4,11 +4,14 @@ use weirgate_api::Variables;
 use weirgate_model::{Attribute, Element, Kind, Timer, TimerKind, Trigger};
 
 use super::run::{Run, Work};
-use super::{Awaited, Event, Path, Phase, Step, Subscription, Then, Wait, expressions, variables};
+use super::{
+    Awaited, Event, Instance, Path, Phase, Step, Subscription, Then, Wait, expressions, variables,
+};
 use crate::data::Text;
 use crate::due::{Due, Errand};
+use crate::holds::{self, Reach};
 use crate::hospital::Failure;
-use crate::rejection::{Handled, Stop};
+use crate::rejection::{Code, Handled, Stop};
 use crate::tx::Tx;
 
 fn trigger_of(element: &Element) -> Option<&Trigger> {
@@ -115,6 +118,17 @@ impl<'a> Run<'a> {
         let Some(position) = step.waits.iter().position(|wait| wait.element == *element) else {
             return Ok(());
         };
+        let errand = || Errand::Timer {
+            step: path.clone(),
+            element: element.clone(),
+        };
+        if holds::park(
+            self.tx,
+            Reach::Process(self.instance.process.clone()),
+            errand,
+        )? {
+            return Ok(());
+        }
         let (wait, event) = (step.waits.remove(position), self.element(element));
         if let Awaited::Timer {
             rule,
@@ -223,4 +237,35 @@ impl<'a> Run<'a> {
 
 pub(crate) fn fire_timer(tx: &mut Tx, path: &Path, element: &Text) -> Handled {
     Run::on(tx, path.instance(), |run| run.fire(path, element))
+}
+
+/// Fires the first timer of this element that the instance waits for, as if it were due.
+pub(crate) fn fire_early(tx: &mut Tx, instance: i64, element: &str) -> Handled {
+    let process = tx
+        .unfinished::<Instance>("instance", instance, "has ended")?
+        .process
+        .clone();
+    if !holds::on(tx, &Reach::Process(process))?.is_empty() {
+        let detail = format!(
+            "a pause or blackout stops the timers of instance {instance}; `weirgate why {instance}` names it"
+        );
+        return Err(Code::WrongState.because(detail).into());
+    }
+    let mut found = None;
+    tx.scan::<Step>(Step::span_of(instance), |step| {
+        found = step.waits.iter().find_map(|wait| match wait.awaited {
+            Awaited::Timer { due, .. } if *wait.element == *element => {
+                Some((step.path.clone(), Due::key_of(due, wait.sequence)))
+            }
+            _ => None,
+        });
+        found.is_none()
+    })?;
+    let (path, due) = found.ok_or_else(|| {
+        Code::NotFound.because(format!(
+            "instance {instance} waits for no timer {element:.255?}"
+        ))
+    })?;
+    tx.delete::<Due>(due);
+    fire_timer(tx, &path, &element.into())
 }

@@ -9,6 +9,7 @@ use crate::data::{Key, Packed, Row, TableSpec, Text};
 use crate::hospital::{self, Failure};
 use crate::queue::{self, Task};
 use crate::rejection::{Handled, Stop};
+use crate::tx::Tx;
 
 /// The tokens that wait on one incoming flow of a parallel gateway.
 ///
@@ -31,6 +32,12 @@ pub(crate) struct Token {
 impl Token {
     fn prefix(scope: &Path, gateway: &str) -> Packed {
         scope.scope().text(gateway)
+    }
+
+    /// How many incoming flows have a token; 0 if the step is no join.
+    pub fn flows_at(tx: &mut Tx, step: &Step) -> Handled<u32> {
+        let sum = tx.get::<Self>(Self::prefix(&step.path.parent(), &step.element).text(""))?;
+        Ok(sum.map_or(0, |sum| sum.count))
     }
 }
 

@@ -12,7 +12,7 @@ use weirgate_api::{Duration, Id, Json, NewMessage, PublishedMessage, Variables};
 
 use super::instance::{Launch, launch};
 use super::run::{Run, Work, is_live};
-use super::{Awaited, Definition, MessageStart, Path};
+use super::{Awaited, Definition, MessageStart, Path, strays};
 use crate::Reply;
 use crate::data::{Claim, Content, Key, Packed, Row, Span, TableSpec, Text};
 use crate::due::{Due, Errand};
@@ -78,6 +78,7 @@ impl Message {
     }
 
     fn hand_to(&self, tx: &mut Tx, process: &str) -> Handled<Variables> {
+        strays::forget(tx, self.id)?;
         Claim::take(
             tx,
             &Claim::last_received(&self.name, &self.key).text(process),
@@ -109,13 +110,13 @@ pub(crate) struct Subscription {
     #[n(0)]
     name: Text,
     #[n(1)]
-    key: Text,
+    pub key: Text,
     #[n(2)]
     process: Text,
     #[n(3)]
     sequence: i64,
     #[n(4)]
-    step: Path,
+    pub step: Path,
     #[n(5)]
     element: Text,
 }
@@ -253,6 +254,9 @@ pub(crate) fn publish(tx: &mut Tx, new: &NewMessage) -> Handled<Reply> {
         instances.extend(started.map(Id));
         Ok(())
     })?;
+    if instances.is_empty() {
+        strays::remember(tx, id, name, key, tx.now() + ttl)?;
+    }
     Ok(Reply::Published(PublishedMessage {
         id: Id(id),
         instances,

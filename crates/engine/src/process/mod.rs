@@ -8,6 +8,7 @@ mod instance;
 mod messages;
 mod run;
 mod step;
+mod strays;
 mod tasks;
 mod termination;
 mod trace;
@@ -15,13 +16,14 @@ mod variables;
 
 pub use definition::{Definition, Process, Version};
 pub(crate) use definition::{MessageStart, deploy};
-pub(crate) use events::fire_timer;
+pub(crate) use events::{fire_early, fire_timer};
 pub(crate) use flow::Token;
 pub use instance::{Ending, Instance};
 pub(crate) use instance::{cancel, count_faults, result, set_variables, start};
 pub(crate) use messages::{Message, Subscription, expire_message, publish, start_next};
 pub(crate) use run::{Work, go_on};
 pub use step::{Awaited, Path, Phase, Place, Step, Then, Wait};
+pub(crate) use strays::{Stray, forget as forget_stray};
 pub(crate) use tasks::{
     complete_task, is_caught, mark_faulted, retry, set_locals, task_input, throw_from_task,
 };

@@ -2,14 +2,19 @@
 //!
 //! Jobs that join a line at the same rank in the same batch share a row, so an order costs far less than an index.
 
+use std::sync::Arc;
+
 use minicbor::{Decode, Encode};
 
-use super::{Job, Standing};
+use super::{Job, Queue, Standing};
 use crate::data::{Cached, Key, Packed, Row, Span, TableSpec, Text};
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
 const BUNDLE_JOBS: usize = 128;
+/// How many priorities of a queue, and how many leases of a namespace, a diagnosis looks at.
+const SEEN_PRIORITIES: usize = 16;
+const SEEN_LEASES: usize = 4096;
 
 #[derive(Debug, Clone, Encode, Decode)]
 pub(crate) enum Line {
@@ -19,6 +24,8 @@ pub(crate) enum Line {
     Delayed,
     #[n(2)]
     Leased,
+    #[n(3)]
+    Deferred(#[n(0)] Text),
 }
 
 impl Line {
@@ -27,6 +34,7 @@ impl Line {
             Self::Ready(queue) => Packed::new().tag(0).text(queue),
             Self::Delayed => Packed::new().tag(1),
             Self::Leased => Packed::new().tag(2),
+            Self::Deferred(queue) => Packed::new().tag(3).text(queue),
         }
     }
 
@@ -40,6 +48,7 @@ impl Line {
             Standing::Ready => Some((Self::Ready(job.queue.clone()), -i64::from(job.priority))),
             Standing::Delayed { due } => Some((Self::Delayed, *due)),
             Standing::Leased(lease) => Some((Self::Leased, lease.expires)),
+            Standing::Deferred => Some((Self::Deferred(job.queue.clone()), 0)),
             _ => None,
         }
     }
@@ -124,10 +133,43 @@ pub(super) fn leave(tx: &mut Tx, job: &Job) -> Handled {
     Ok(())
 }
 
-/// Adds to `jobs` the first `count` ready jobs of a queue; after a miss, as many as are known.
-pub(super) fn first_ready(tx: &mut Tx, queue: &Text, count: usize, jobs: &mut Vec<i64>) -> Handled {
-    tx.scan::<Bundle>(Line::Ready(queue.clone()).span(), |bundle| {
+/// Adds to `jobs` the first `count` jobs of a line; after a miss, as many as are known.
+pub(super) fn first_jobs(tx: &mut Tx, line: &Line, count: usize, jobs: &mut Vec<i64>) -> Handled {
+    if count == 0 {
+        return Ok(());
+    }
+    tx.scan::<Bundle>(line.span(), |bundle| {
         jobs.extend(bundle.jobs.iter().take(count - jobs.len()));
         jobs.len() < count
     })
+}
+
+/// Since when the oldest ready job has been ready.
+pub(crate) fn oldest_ready(tx: &mut Tx, queue: &Queue) -> Handled<Option<i64>> {
+    let line = Line::Ready(queue.name.clone());
+    let (mut rest, mut firsts) = (line.span(), Vec::new());
+    while queue.counts().ready() > 0
+        && firsts.len() < SEEN_PRIORITIES
+        && let Some(bundle) = tx.first::<Bundle>(rest.clone())?
+    {
+        firsts.push(bundle.jobs[0]);
+        rest = rest.starting_at(line.prefix().int(bundle.rank).end());
+    }
+    Ok(load(tx, &firsts)?.iter().map(|job| job.since).min())
+}
+
+/// The leased jobs of a queue, or some of them if the namespace has very many.
+pub(crate) fn leased(tx: &mut Tx, queue: &Queue) -> Handled<Vec<Arc<Job>>> {
+    let mut ids = Vec::new();
+    first_jobs(tx, &Line::Leased, SEEN_LEASES, &mut ids)?;
+    Ok(load(tx, &ids)?
+        .into_iter()
+        .filter(|job| job.queue == queue.name)
+        .collect())
+}
+
+/// All that miss are loaded together.
+fn load(tx: &mut Tx, ids: &[i64]) -> Handled<Vec<Arc<Job>>> {
+    let jobs: Vec<_> = ids.iter().map(|id| tx.require::<Job>(*id)).collect();
+    jobs.into_iter().collect()
 }

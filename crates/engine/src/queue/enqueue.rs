@@ -3,10 +3,10 @@
 use weirgate_api::{Duration, Id, Ids, NewJob};
 
 use super::transition::{after_delay, save, save_at};
-use super::{Job, Queue, Standing, Task};
+use super::{Job, Queue, Standing, Task, depth};
 use crate::Reply;
 use crate::data::{Claim, Content, Text};
-use crate::rejection::Handled;
+use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
 
 pub(crate) fn enqueue(tx: &mut Tx, queue: &str, jobs: &[NewJob]) -> Handled<Reply> {
@@ -41,6 +41,7 @@ pub(crate) fn enqueue(tx: &mut Tx, queue: &str, jobs: &[NewJob]) -> Handled<Repl
         made.ids.push(Id(job.id));
         save_at(tx, None, job, None).map(drop)
     })?;
+    depth::check(tx, &queue.name, made.ids.len() - made.duplicates.len())?;
     Ok(Reply::Enqueued(made))
 }
 
@@ -49,6 +50,7 @@ pub(crate) fn add_task(tx: &mut Tx, queue: &str, task: Task) -> Handled<i64> {
     let queue = Queue::open(tx, queue)?;
     let job = Job {
         task: Some(Box::new(task)),
+        standing: depth::first_standing(&queue),
         ..new_job(tx, &queue)
     };
     let id = job.id;
@@ -62,6 +64,31 @@ pub(crate) fn end_delay(tx: &mut Tx, id: i64) -> Handled {
             save(tx, &job, job.with(Standing::Ready))
         }
         _ => Ok(()),
+    }
+}
+
+pub(crate) fn end_hold(tx: &mut Tx, id: i64) -> Handled {
+    if let Some(job) = tx.get::<Job>(id)?
+        && let Standing::Held { place } = job.standing
+    {
+        save_at(tx, Some(&job), job.with(Standing::Ready), Some(place))?;
+    }
+    Ok(())
+}
+
+/// The job still waits for its key, its queue and a worker.
+pub(crate) fn run_now(tx: &mut Tx, id: i64) -> Handled {
+    let job = tx.unfinished::<Job>("job", id, "has ended")?;
+    match job.standing {
+        Standing::Delayed { .. } => save(tx, &job, job.with(Standing::Ready)),
+        Standing::Behind { due } if due > tx.now() => {
+            save(tx, &job, job.with(Standing::Behind { due: 0 }))
+        }
+        _ => Err(Code::WrongState
+            .because(format!(
+                "job {id} is not delayed; `weirgate why {id}` says what it waits for"
+            ))
+            .into()),
     }
 }
 

@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 use weirgate_api::JobState;
 
-use super::Queue;
+use super::{Berth, Queue};
 use crate::data::{Cell, Column, Content, Key, Row, TableSpec, Text, history_table};
 use crate::hospital::Actor;
 use crate::process::{Path, Place};
@@ -37,8 +37,9 @@ pub struct Job {
     pub lapses: u32,
     #[n(9)]
     pub errors: Vec<Attempt>,
+    /// When it came into its standing.
     #[n(10)]
-    pub payload: Option<Content>,
+    pub since: i64,
     #[n(11)]
     pub task: Option<Box<Task>>,
     #[n(12)]
@@ -48,6 +49,11 @@ pub struct Job {
     /// The attempts left, where a worker stated them.
     #[n(14)]
     pub stated_attempts: Option<u32>,
+    #[n(15)]
+    pub berth: Option<Berth>,
+    /// After all that a lease changes, because PostgreSQL does not log the end of a row that stays the same.
+    #[n(16)]
+    pub payload: Option<Content>,
 }
 
 #[derive(Debug, Clone, Default, Encode, Decode)]
@@ -85,6 +91,21 @@ pub enum Standing {
         #[n(1)]
         actor: Actor,
     },
+    /// An earlier job of its key has not finished. After that it is delayed until `due`.
+    #[n(6)]
+    Behind {
+        #[n(0)]
+        due: i64,
+    },
+    /// A pause or blackout covers its process. It returns to the bundle `place`.
+    #[n(7)]
+    Held {
+        #[n(0)]
+        place: i64,
+    },
+    /// The engine made it while its queue was full.
+    #[n(8)]
+    Deferred,
 }
 
 /// Its times are on the lease clock.
@@ -145,7 +166,11 @@ pub struct Attempt {
 impl Job {
     pub fn state(&self) -> JobState {
         match self.standing {
-            Standing::Ready | Standing::Delayed { .. } => JobState::Waiting,
+            Standing::Ready
+            | Standing::Delayed { .. }
+            | Standing::Behind { .. }
+            | Standing::Held { .. }
+            | Standing::Deferred => JobState::Waiting,
             Standing::Leased(_) => JobState::Leased,
             Standing::Faulted { .. } => JobState::Faulted,
             Standing::Completed { .. } => JobState::Completed,
@@ -162,6 +187,13 @@ impl Job {
             JobState::Completed => 3,
             JobState::Aborted => 4,
         })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(
+            self.standing,
+            Standing::Completed { .. } | Standing::Aborted { .. }
+        )
     }
 
     pub fn lease(&self) -> Option<&Lease> {

@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use weirgate_api::{Duration, Json};
 
+use super::gate::Pace;
 use super::results::{fault, held};
 use super::transition::{save, save_at};
-use super::{Job, Lease, Queue, Standing, bundle};
+use super::{Bar, Gate, Job, Lease, Line, Queue, Standing, bundle, lane};
 use crate::data::Text;
+use crate::due::Errand;
+use crate::holds::{self, Reach};
 use crate::hospital::{Failure, Kind};
 use crate::limits::{MAX_ANSWER_BYTES, MAX_LEASE_JOBS};
 use crate::process;
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
+use crate::waiters::Topic;
 use crate::{Delivery, LeaseOrder, Reply};
 
 /// When the head of a queue is not cached, this many of its jobs are loaded.
@@ -20,15 +24,32 @@ const READ_AHEAD_JOBS: usize = 4096;
 
 pub(crate) fn lease(tx: &mut Tx, order: &LeaseOrder) -> Handled<Reply> {
     let mut deliveries = Vec::new();
-    let Some(queue) = tx.get::<Queue>(&*order.queue)? else {
+    let (name, worker) = (
+        Text::from(&*order.queue),
+        order.worker.as_deref().map(Text::from),
+    );
+    tx.monitor.saw_poll(&name, worker.as_ref(), tx.head.time);
+    let Some(queue) = tx
+        .get::<Queue>(&*name)?
+        .filter(|queue| queue.counts().ready() > 0)
+    else {
         return Ok(Reply::Leased {
-            queue: order.queue.as_str().into(),
+            queue: name,
             deliveries,
         });
     };
-    let jobs = first_ready(tx, &queue, MAX_LEASE_JOBS.min(order.max as usize))?;
+    let gate = Gate::of(tx, &queue)?;
+    for bar in &gate.bars {
+        if let Bar::Rate(_, opens) = bar {
+            tx.alarms.insert((*opens, Topic::Queue(name.clone())));
+        }
+    }
+    let jobs = runnable(
+        tx,
+        &name,
+        MAX_LEASE_JOBS.min(order.max as usize).min(gate.room),
+    )?;
     let length = order.length.map_or(queue.lease(), Duration::millis);
-    let worker = order.worker.as_deref().map(Text::from);
     let mut room = MAX_ANSWER_BYTES;
     tx.each(jobs, |tx, job| {
         if room == 0 {
@@ -53,6 +74,7 @@ pub(crate) fn lease(tx: &mut Tx, order: &LeaseOrder) -> Handled<Reply> {
             ..job.with(Standing::Leased(lease))
         };
         let job = save_at(tx, Some(&job), leased, None)?.expect("a leased job is not finished");
+        lane::read_next_ahead(tx, &job);
         let attempts_left = job.attempts_left(&queue).max(1);
         deliveries.push(Delivery {
             job,
@@ -64,26 +86,59 @@ pub(crate) fn lease(tx: &mut Tx, order: &LeaseOrder) -> Handled<Reply> {
         });
         Ok(())
     })?;
+    if let Some(rate) = queue.rate().filter(|_| !deliveries.is_empty()) {
+        let mut queue = Arc::unwrap_or_clone(tx.require::<Queue>(&*name)?);
+        queue.paced_until = Pace::of(rate).after(queue.paced_until, tx.now(), deliveries.len());
+        tx.put(queue);
+    }
     Ok(Reply::Leased {
-        queue: queue.name.clone(),
+        queue: name,
         deliveries,
     })
 }
 
-fn first_ready(tx: &mut Tx, queue: &Queue, max: usize) -> Handled<Vec<Arc<Job>>> {
-    let counts = queue.counts();
-    let ready = (counts.waiting - counts.delayed) as usize;
-    let mut ids = Vec::new();
-    if ready > 0 {
-        bundle::first_ready(tx, &queue.name, max.min(ready), &mut ids)?;
+/// The first ready jobs that no hold on their process covers. Those that one does cover are put aside on the way.
+fn runnable(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> {
+    let first = first_ready(tx, queue, max)?;
+    let mut kept = without_held(tx, &first)?;
+    if kept.len() < first.len() {
+        let further = first_ready(tx, queue, MAX_LEASE_JOBS)?;
+        kept = without_held(tx, &further)?;
+        kept.truncate(max);
+        // There may be more to put aside before a job comes up that can run.
+        tx.stirred.insert(Topic::Queue(queue.clone()));
     }
+    Ok(kept)
+}
+
+fn without_held(tx: &mut Tx, jobs: &[Arc<Job>]) -> Handled<Vec<Arc<Job>>> {
+    let mut kept = Vec::with_capacity(jobs.len());
+    for job in jobs {
+        let process = job
+            .task
+            .as_ref()
+            .map(|task| Reach::Process(task.place.process.clone()));
+        match process.map_or(Ok(false), |process| {
+            holds::park(tx, process, || Errand::ReadyJob { job: job.id })
+        })? {
+            true => save(tx, job, job.with(Standing::Held { place: job.bundle }))?,
+            false => kept.push(job.clone()),
+        }
+    }
+    Ok(kept)
+}
+
+fn first_ready(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> {
+    let ready = tx.require::<Queue>(&**queue)?.counts().ready() as usize;
+    let (line, mut ids) = (Line::Ready(queue.clone()), Vec::new());
+    bundle::first_jobs(tx, &line, max.min(ready), &mut ids)?;
     let jobs = ids.iter().map(|id| tx.require::<Job>(*id)).collect();
     if let Err(Stop::Miss) = jobs {
         ids.clear();
         // Each miss here only adds to the load.
-        let _ = bundle::first_ready(
+        let _ = bundle::first_jobs(
             tx,
-            &queue.name,
+            &line,
             READ_AHEAD_JOBS.min(ready).min(64 * max),
             &mut ids,
         );
@@ -112,6 +167,8 @@ fn payload(
 pub(crate) fn heartbeat(tx: &mut Tx, id: i64, token: &str) -> Handled {
     let job = held(tx, id, Some(token))?;
     let lease = job.lease().expect("a token was checked");
+    tx.monitor
+        .saw_worker(&job.queue, lease.worker.as_ref(), tx.head.time);
     let expires = lease
         .deadline
         .min(tx.lease_clock() + lease.length)
@@ -169,7 +226,7 @@ pub(crate) fn lapse(tx: &mut Tx, id: i64) -> Handled {
 }
 
 fn lapse_cause(lease: &Lease, queue: &Queue) -> Failure {
-    let time = |millis: i64| Duration::from_millis(millis.unsigned_abs());
+    let time = Duration::of;
     if lease.expires >= lease.deadline && lease.length < queue.deadline() {
         let message = format!(
             "the worker kept the job past the queue's deadline of {}",

@@ -1,17 +1,24 @@
 //! Queues and jobs.
 
 mod bundle;
+mod depth;
 mod enqueue;
+mod gate;
 mod job;
+mod lane;
 mod lease;
 mod results;
 mod settings;
 mod transition;
 
-pub(crate) use bundle::{Bundle, Line};
-pub(crate) use enqueue::{add_task, end_delay, enqueue};
+pub(crate) use bundle::{Bundle, Line, leased, oldest_ready};
+pub(crate) use depth::admit;
+pub(crate) use enqueue::{add_task, end_delay, end_hold, enqueue, run_now};
+pub(crate) use gate::{Bar, Gate};
 pub use job::{Attempt, Job, Lease, Standing, Task};
+pub use lane::Berth;
+pub(crate) use lane::Lane;
 pub(crate) use lease::{heartbeat, lapse, lease};
-pub(crate) use results::{abort, finish, revive};
+pub(crate) use results::{abort, finish, revive, take_back};
 pub use settings::Queue;
-pub(crate) use settings::define;
+pub(crate) use settings::{check, define, undefine};

@@ -44,6 +44,14 @@ pub(crate) fn finish(tx: &mut Tx, id: i64, token: Option<&str>, outcome: &Outcom
     }
 }
 
+pub(crate) fn take_back(tx: &mut Tx, id: i64) -> Handled {
+    let job = tx.unfinished::<Job>("job", id, "has ended")?;
+    let lease = job
+        .lease()
+        .ok_or_else(|| Code::WrongState.because(format!("job {id} is not leased")))?;
+    save_at(tx, Some(&job), job.with(Standing::Ready), Some(lease.place)).map(drop)
+}
+
 /// The job, if a worker with this token may answer for it.
 pub(super) fn held(tx: &mut Tx, id: i64, token: Option<&str>) -> Handled<Arc<Job>> {
     let is_mine = |held: u64| token.is_some_and(|token| u64::from_str_radix(token, 16) == Ok(held));

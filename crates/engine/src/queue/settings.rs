@@ -1,30 +1,40 @@
 //! The row of a queue: its settings and counters.
 
-use std::fmt::Display;
+use std::sync::Arc;
 
 use minicbor::{Decode, Encode};
-use weirgate_api::{AppliedItem, Change, Duration, JobCounts, QueueDefinition};
+use weirgate_api::{Duration, JobCounts, OnFault, Order, QueueDefinition, Rate};
 
-use super::Standing;
-use crate::Reply;
+use super::gate::Pace;
+use super::{Standing, depth};
 use crate::data::{Key, Row, TableSpec, Text};
-use crate::rejection::Handled;
+use crate::limits::{self, Checked};
+use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
+use crate::waiters::Topic;
+
+const ORDERS: [Order; 3] = [Order::None, Order::Key, Order::Strict];
 
 #[derive(Debug, Clone, Default, Encode, Decode)]
 pub struct Queue {
     #[n(0)]
     pub name: Text,
     #[n(1)]
-    settings: Settings,
+    pub(super) settings: Settings,
     /// Jobs by [`Standing`].
     #[n(2)]
-    counts: [u64; 6],
+    pub(super) counts: [u64; 9],
+    /// The state of its [`Pace`].
+    #[n(3)]
+    pub(super) paced_until: i64,
+    /// An errand to admit deferred jobs is due.
+    #[n(4)]
+    pub(super) is_admitting: bool,
 }
 
 /// Only what a definition states, so that the rest follows the defaults.
 #[derive(Debug, Clone, Default, Encode, Decode)]
-struct Settings {
+pub(super) struct Settings {
     #[n(0)]
     lease: Option<i64>,
     #[n(1)]
@@ -33,6 +43,17 @@ struct Settings {
     attempts: Option<u32>,
     #[n(3)]
     backoff: Option<i64>,
+    #[n(4)]
+    capacity: Option<u32>,
+    #[n(5)]
+    rate: Option<(u32, i64)>,
+    #[n(6)]
+    max_depth: Option<u64>,
+    /// A position in [`ORDERS`].
+    #[n(7)]
+    order: Option<u8>,
+    #[n(8)]
+    sets_aside: bool,
 }
 
 impl Queue {
@@ -52,21 +73,69 @@ impl Queue {
         self.settings.backoff.unwrap_or(2_000)
     }
 
+    pub fn capacity(&self) -> Option<u32> {
+        self.settings.capacity
+    }
+
+    pub fn rate(&self) -> Option<Rate> {
+        self.settings.rate.map(|(count, per)| Rate {
+            count,
+            per: Duration::of(per),
+        })
+    }
+
+    pub fn max_depth(&self) -> Option<u64> {
+        self.settings.max_depth
+    }
+
+    pub fn order(&self) -> Order {
+        self.settings
+            .order
+            .map_or(Order::None, |order| ORDERS[usize::from(order)])
+    }
+
+    pub fn on_fault(&self) -> OnFault {
+        if self.settings.sets_aside {
+            OnFault::SetAside
+        } else {
+            OnFault::Block
+        }
+    }
+
     /// Every setting, with defaults filled in.
     pub fn definition(&self) -> QueueDefinition {
         QueueDefinition {
-            lease: Some(duration(self.lease())),
-            deadline: Some(duration(self.deadline())),
+            lease: Some(Duration::of(self.lease())),
+            deadline: Some(Duration::of(self.deadline())),
             attempts: Some(self.attempts()),
-            backoff: Some(duration(self.backoff())),
+            backoff: Some(Duration::of(self.backoff())),
+            capacity: self.capacity(),
+            rate: self.rate(),
+            max_depth: self.max_depth(),
+            order: Some(self.order()),
+            on_fault: Some(self.on_fault()),
         }
     }
 
     pub fn counts(&self) -> JobCounts {
-        let [ready, delayed, leased, faulted, completed, aborted] = self.counts;
-        JobCounts {
-            waiting: ready + delayed,
+        let [
+            ready,
             delayed,
+            leased,
+            faulted,
+            completed,
+            aborted,
+            blocked,
+            held,
+            deferred,
+        ] = self.counts;
+        let waiting = ready + delayed + blocked + held + deferred;
+        JobCounts {
+            waiting,
+            delayed,
+            blocked,
+            held,
+            deferred,
             leased,
             faulted,
             completed,
@@ -82,11 +151,14 @@ impl Queue {
             Standing::Faulted { .. } => 3,
             Standing::Completed { .. } => 4,
             Standing::Aborted { .. } => 5,
+            Standing::Behind { .. } => 6,
+            Standing::Held { .. } => 7,
+            Standing::Deferred => 8,
         }]
     }
 
     /// A queue appears on first use.
-    pub(super) fn open(tx: &mut Tx, name: &str) -> Handled<std::sync::Arc<Self>> {
+    pub(crate) fn open(tx: &mut Tx, name: &str) -> Handled<Arc<Self>> {
         Ok(tx.get(name)?.unwrap_or_else(|| {
             tx.put(Self {
                 name: name.into(),
@@ -104,64 +176,59 @@ impl Row for Queue {
     }
 }
 
-fn duration(millis: i64) -> Duration {
-    Duration::from_millis(millis.unsigned_abs())
+pub(crate) fn check(definition: &QueueDefinition) -> Checked {
+    limits::positive_duration("lease", definition.lease)?;
+    limits::positive_duration("deadline", definition.deadline)?;
+    limits::duration("backoff", definition.backoff)?;
+    limits::at_least_one("attempts", definition.attempts)?;
+    limits::at_least_one("capacity", definition.capacity)?;
+    limits::at_least_one("max_depth", definition.max_depth)
 }
 
-pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> Handled<Reply> {
-    let is_new = tx.get::<Queue>(name)?.is_none();
+pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> Handled {
     let before = Queue::open(tx, name)?;
-    let QueueDefinition {
-        lease,
-        deadline,
-        attempts,
-        backoff,
-    } = definition.clone();
     let settings = Settings {
-        lease: lease.map(Duration::millis),
-        deadline: deadline.map(Duration::millis),
-        attempts,
-        backoff: backoff.map(Duration::millis),
+        lease: definition.lease.map(Duration::millis),
+        deadline: definition.deadline.map(Duration::millis),
+        attempts: definition.attempts,
+        backoff: definition.backoff.map(Duration::millis),
+        capacity: definition.capacity,
+        rate: definition.rate.map(|rate| (rate.count, rate.per.millis())),
+        max_depth: definition.max_depth,
+        order: ORDERS
+            .iter()
+            .position(|order| Some(*order) == definition.order)
+            .map(|order| order as u8),
+        sets_aside: definition.on_fault == Some(OnFault::SetAside),
     };
-    let after = tx.put(Queue {
+    let mut queue = Queue {
         settings,
         ..(*before).clone()
-    });
-    let differences: Vec<_> = [
-        difference("lease", duration(before.lease()), duration(after.lease())),
-        difference(
-            "deadline",
-            duration(before.deadline()),
-            duration(after.deadline()),
-        ),
-        difference("attempts", before.attempts(), after.attempts()),
-        difference(
-            "backoff",
-            duration(before.backoff()),
-            duration(after.backoff()),
-        ),
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
-    let change = match (is_new, differences.is_empty()) {
-        (true, _) => Change::Created,
-        (false, true) => Change::Unchanged,
-        (false, false) => Change::Updated,
     };
-    let item = AppliedItem {
-        kind: "queue".into(),
-        name: name.into(),
-        change,
-        version: None,
-        differences,
-    };
-    Ok(Reply::Applied {
-        item,
-        definition: None,
-    })
+    let unfinished = queue.counts().unfinished();
+    if queue.order() != before.order() && queue.order() != Order::None && unfinished > 0 {
+        let detail = format!(
+            "queue {name:?} has {unfinished} unfinished jobs, which a new order would not cover; change the order when it is empty, or use a new queue"
+        );
+        return Err(Code::WrongState.because(detail).into());
+    }
+    if queue.rate() != before.rate() {
+        // What a slower rate has charged must not hold back a faster one.
+        queue.paced_until = queue.rate().map_or(0, |rate| {
+            Pace::of(rate).after(0, tx.now(), 1).min(queue.paced_until)
+        });
+    }
+    depth::plan_admission(tx, &mut queue);
+    tx.stirred.insert(Topic::Queue(queue.name.clone()));
+    tx.put(queue);
+    Ok(())
 }
 
-fn difference<T: PartialEq + Display>(setting: &str, before: T, after: T) -> Option<String> {
-    (before != after).then(|| format!("{setting}: {before} -> {after}"))
+/// The queue gets its defaults again. It goes altogether if it has never had a job.
+pub(crate) fn undefine(tx: &mut Tx, name: &str) -> Handled {
+    define(tx, name, &QueueDefinition::default())?;
+    if tx.require::<Queue>(name)?.counts() == JobCounts::default() {
+        tx.delete::<Queue>(name);
+    }
+    Ok(())
 }

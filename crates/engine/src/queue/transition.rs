@@ -1,9 +1,11 @@
-//! The one place where a job changes its standing, so that lines and counters always agree with the rows.
+//! The one place where a job changes its standing, so that lines, lanes and counters always agree with the rows.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::{Job, Queue, Standing, bundle};
+use super::{Job, Queue, Standing, bundle, depth, lane};
 use crate::data::{Claim, Finished};
+use crate::monitor::{Effect, JobEvent};
 use crate::rejection::Handled;
 use crate::tx::Tx;
 use crate::waiters::Topic;
@@ -16,6 +18,7 @@ pub(super) fn save_at(
     place: Option<i64>,
 ) -> Handled<Option<Arc<Job>>> {
     let mut queue = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
+    let next_in_lane = lane::update(tx, &queue, before, &mut job)?;
     if let Some(before) = before {
         bundle::leave(tx, before)?;
         let count = queue.count(&before.standing);
@@ -23,19 +26,33 @@ pub(super) fn save_at(
     }
     job.bundle = bundle::join(tx, &job, place)?;
     *queue.count(&job.standing) += 1;
-    tx.put(queue);
-    if let Standing::Completed { .. } | Standing::Aborted { .. } = job.standing {
-        if let Some(dedupe) = &job.dedupe {
-            tx.delete::<Claim>(Claim::dedupe(&job.queue, dedupe));
+    if before.is_none_or(|before| discriminant(&before.standing) != discriminant(&job.standing)) {
+        observe(tx, before, &job);
+        job.since = tx.now();
+        let frees_capacity =
+            queue.capacity().is_some() && before.is_some_and(|before| before.lease().is_some());
+        if frees_capacity || matches!(job.standing, Standing::Ready) {
+            tx.stirred.insert(Topic::Queue(job.queue.clone()));
         }
-        tx.delete::<Job>(job.id);
-        tx.put(Finished(job));
-        return Ok(None);
     }
-    if let Standing::Ready = job.standing {
-        tx.stirred.insert(Topic::Queue(job.queue.clone()));
+    depth::plan_admission(tx, &mut queue);
+    tx.put(queue);
+    if let Some(next) = next_in_lane {
+        let next = tx.require::<Job>(next)?;
+        let Standing::Behind { due } = next.standing else {
+            unreachable!("only the first job of a lane moves")
+        };
+        save(tx, &next, next.with(after_delay(tx.now(), due - tx.now())))?;
     }
-    Ok(Some(tx.put(job)))
+    if !job.is_finished() {
+        return Ok(Some(tx.put(job)));
+    }
+    if let Some(dedupe) = &job.dedupe {
+        tx.delete::<Claim>(Claim::dedupe(&job.queue, dedupe));
+    }
+    tx.delete::<Job>(job.id);
+    tx.put(Finished(job));
+    Ok(None)
 }
 
 pub(super) fn save(tx: &mut Tx, before: &Job, job: Job) -> Handled {
@@ -47,5 +64,22 @@ pub(super) fn after_delay(now: i64, delay: i64) -> Standing {
         Standing::Delayed { due: now + delay }
     } else {
         Standing::Ready
+    }
+}
+
+fn observe(tx: &mut Tx, before: Option<&Job>, job: &Job) {
+    let is_out = |job: &Job| job.is_finished() || matches!(job.standing, Standing::Faulted { .. });
+    let elapsed = tx.now() - job.since;
+    let mut report = |event| tx.effects.push(Effect::Job(job.queue.clone(), event));
+    match (before.is_none_or(is_out), is_out(job)) {
+        (true, false) => report(JobEvent::Arrived),
+        (false, true) => report(JobEvent::Drained),
+        _ => {}
+    }
+    if job.lease().is_some() {
+        report(JobEvent::Waited(elapsed));
+    } else if before.is_some_and(|before| before.lease().is_some() && before.attempt == job.attempt)
+    {
+        report(JobEvent::Ran(elapsed));
     }
 }

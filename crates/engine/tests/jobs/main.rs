@@ -1,7 +1,11 @@
 //! Jobs, leases and requests on a virtual clock.
 
+mod blackouts;
+mod definitions;
 mod leases;
 mod limits;
+mod order;
 mod queues;
 mod requests;
 mod script;
+mod stalls;

@@ -4,19 +4,24 @@
 
 use std::collections::BTreeMap;
 
-use weirgate_api::{BpmnError, Duration, JobError, Json, NewJob, QueueDefinition, Variables};
+use serde_json::Value;
+use weirgate_api::{BpmnError, DefinitionKind, Duration, JobError, Json, NewJob, Variables};
 use weirgate_engine::data::{Finished, Row};
+use weirgate_engine::definitions::Source;
+use weirgate_engine::holds::Reach;
 use weirgate_engine::hospital::Fault;
 use weirgate_engine::queue::{Job, Queue};
 use weirgate_engine::{
-    Answer, Command, Delivery, LeaseOrder, Outcome, Rejection, Reply, Request, Sandbox, Target,
-    Ticket,
+    Answer, Command, Delivery, LeaseOrder, Outcome, Question, Rejection, Reply, Request, Sandbox,
+    Target, Ticket,
 };
 
+/// 2027-01-15T08:00:00Z, a Friday.
+pub const BEGINNING: i64 = 1_800_000_000_000;
 pub const QUEUE: &str = "mail";
 
 pub fn sandbox() -> Sandbox {
-    Sandbox::new(1_800_000_000_000, 1 << 30)
+    Sandbox::new(BEGINNING, 1 << 30)
 }
 
 pub fn job(name: &str) -> NewJob {
@@ -31,6 +36,18 @@ pub fn enqueue(jobs: Vec<NewJob>) -> Command {
         queue: QUEUE.into(),
         jobs,
     }
+}
+
+pub fn define(kind: DefinitionKind, name: &str, fields: Value) -> Command {
+    Command::Define {
+        name: name.into(),
+        definition: kind.read(fields).unwrap(),
+        source: Source::Live,
+    }
+}
+
+pub fn define_queue(fields: Value) -> Command {
+    define(DefinitionKind::Queue, QUEUE, fields)
 }
 
 pub fn lease(max: u32) -> Command {
@@ -56,7 +73,7 @@ pub fn finish(delivery: &Delivery, outcome: Outcome) -> Command {
 pub fn check(script: &str) {
     for cache_bytes in [1 << 30, 0] {
         let mut stage = Stage {
-            sandbox: Sandbox::new(1_800_000_000_000, cache_bytes),
+            sandbox: Sandbox::new(BEGINNING, cache_bytes),
             jobs: BTreeMap::new(),
             held: BTreeMap::new(),
             polls: BTreeMap::new(),
@@ -77,7 +94,25 @@ pub fn check(script: &str) {
 
 struct Words<'a>(Vec<&'a str>);
 
+fn reach(scope: &str) -> Reach {
+    if scope == "namespace" {
+        Reach::Namespace
+    } else {
+        Reach::Queue(QUEUE.into())
+    }
+}
+
 impl Words<'_> {
+    /// Every `name=value`, as a JSON object.
+    fn fields(&self) -> Value {
+        let value = |text: &str| text.parse().unwrap_or_else(|_| Value::from(text));
+        self.0
+            .iter()
+            .filter_map(|word| word.split_once('='))
+            .map(|(name, text)| (name, value(text)))
+            .collect()
+    }
+
     /// The value of `name=value`.
     fn option<T: std::str::FromStr<Err: std::fmt::Debug>>(&self, name: &str) -> Option<T> {
         self.0
@@ -119,14 +154,35 @@ impl Stage {
             }
             "show" => return Ok(self.show(self.jobs[name])),
             "counts" => return Ok(self.counts()),
-            "define" => Command::DefineQueue {
-                queue: QUEUE.into(),
-                definition: QueueDefinition {
-                    lease: words.option("lease"),
-                    deadline: words.option("deadline"),
-                    attempts: words.option("attempts"),
-                    backoff: words.option("backoff"),
-                },
+            "why" => return Ok(self.why(name)),
+            "define" | "blackout" => {
+                let (kind, name) = match words.0[0] {
+                    "define" => (DefinitionKind::Queue, QUEUE),
+                    _ => (DefinitionKind::Blackout, "night"),
+                };
+                let definition = kind.read(words.fields()).unwrap();
+                Command::Define {
+                    name: name.into(),
+                    definition,
+                    source: Source::Live,
+                }
+            }
+            "end-blackout" => Command::EndBlackout {
+                name: "night".into(),
+            },
+            "pause" => Command::Pause {
+                reach: reach(name),
+                pause: serde_json::from_value(words.fields()).unwrap(),
+            },
+            "resume" => Command::Resume {
+                reach: reach(name),
+                reason: None,
+            },
+            "run-now" => Command::RunNow {
+                job: self.jobs[name],
+            },
+            "take-back" => Command::TakeBack {
+                job: self.jobs[name],
             },
             "complete" => finish(
                 &self.held[name],
@@ -178,6 +234,7 @@ impl Stage {
             delay: words.option("delay"),
             priority: words.option("priority"),
             dedupe: words.option("dedupe"),
+            key: words.option("key"),
             ..job(name)
         };
         let made = self.sandbox.call(enqueue(vec![new]))?.enqueued();
@@ -241,6 +298,24 @@ impl Stage {
         format!("{:?} {}", job.state(), output.or(code).unwrap_or_default())
             .trim()
             .into()
+    }
+
+    /// The codes of the reasons for a job, or for the queue.
+    fn why(&mut self, name: &str) -> String {
+        let what = self.jobs.get(name).map_or(QUEUE.into(), i64::to_string);
+        let codes: Vec<_> = self
+            .sandbox
+            .ask(Question::Why(what))
+            .why()
+            .reasons
+            .into_iter()
+            .map(|reason| reason.code)
+            .collect();
+        if codes.is_empty() {
+            "nothing".into()
+        } else {
+            codes.join(" ")
+        }
     }
 
     fn counts(&self) -> String {

@@ -3,6 +3,7 @@
 mod errors;
 mod faults;
 mod flow;
+mod holds;
 mod instances;
 mod messages;
 mod random;

@@ -73,6 +73,11 @@ pub(crate) struct Body<T>(pub T, pub Receipt);
 /// A JSON body that brings new work.
 pub(crate) struct NewWork<T>(pub T, pub Receipt);
 
+/// The body of a command that takes none.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Nothing {}
+
 /// A multipart body.
 pub(crate) struct Upload {
     /// The parts with a file name.

@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use weirgate_engine::Code;
 
-pub(crate) use self::body::{Admission, Body, NewWork, Receipt, Upload};
+pub(crate) use self::body::{Admission, Body, NewWork, Nothing, Receipt, Upload};
 pub(crate) use self::caller::{Caller, InPath};
 pub(crate) use self::refusal::Refusal;
 use crate::node::Node;

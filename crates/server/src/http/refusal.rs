@@ -41,9 +41,12 @@ impl Refusal {
             Code::Unauthenticated => StatusCode::UNAUTHORIZED,
             Code::Forbidden => StatusCode::FORBIDDEN,
             Code::NotFound | Code::JobNotFound => StatusCode::NOT_FOUND,
-            Code::LeaseLost | Code::AlreadyCompleted | Code::AlreadyExists | Code::WrongState => {
-                StatusCode::CONFLICT
-            }
+            Code::LeaseLost
+            | Code::AlreadyCompleted
+            | Code::AlreadyExists
+            | Code::WrongState
+            | Code::LiveEdit => StatusCode::CONFLICT,
+            Code::QueueFull => StatusCode::TOO_MANY_REQUESTS,
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Code::OutcomeUnknown | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Code::Overloaded | Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
@@ -53,7 +56,7 @@ impl Refusal {
             status: status.as_u16(),
             code: code.as_str().into(),
             detail,
-            retryable: status == StatusCode::SERVICE_UNAVAILABLE,
+            retryable: status == StatusCode::SERVICE_UNAVAILABLE || code == Code::QueueFull,
             problems: self.problems,
         }
     }

@@ -144,7 +144,7 @@ async fn revoke_token(
 }
 
 /// A handler is dropped when its caller leaves, which must not leave the node out of step with the catalog.
-async fn to_the_end<T: Send + 'static>(
+pub(super) async fn to_the_end<T: Send + 'static>(
     change: impl Future<Output = Result<T, Refusal>> + Send + 'static,
 ) -> Result<T, Refusal> {
     tokio::spawn(change)

@@ -4,8 +4,8 @@ use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 use weirgate_api::{
-    self as api, Id, Ids, InstanceDetail, InstanceFilter, InstanceState, Messages, NewInstance,
-    Page, Paging, Published, Reason, SetVariables, Start, Started, Starts, TraceEntry,
+    self as api, FireTimer, Id, Ids, InstanceDetail, InstanceFilter, InstanceState, Messages,
+    NewInstance, Page, Paging, Published, Reason, SetVariables, Start, Started, Starts, TraceEntry,
 };
 use weirgate_engine::data::Cell;
 use weirgate_engine::limits;
@@ -30,6 +30,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(get_trace))
         .routes(routes!(cancel_instance))
         .routes(routes!(set_variables))
+        .routes(routes!(fire_timer))
         .routes(routes!(publish_messages))
 }
 
@@ -219,6 +220,18 @@ async fn set_variables(
             },
             receipt,
         )
+        .await
+}
+
+/// Fire a timer that the instance waits for, before it is due
+#[utoipa::path(post, path = "/instances/{id}/fire", tag = "instances", params(("id" = Id, Path)), request_body = FireTimer, responses((status = NO_CONTENT)))]
+async fn fire_timer(
+    caller: Caller,
+    InPath(Id(instance)): InPath<Id>,
+    Body(FireTimer { element }, receipt): Body<FireTimer>,
+) -> Result<StatusCode, Refusal> {
+    caller
+        .act(Command::FireTimer { instance, element }, receipt)
         .await
 }
 

@@ -12,7 +12,7 @@ use weirgate_engine::{Command, Rejection, Target};
 
 use super::Routes;
 use super::reading::{blobs, newest_first, shown};
-use crate::http::{Answer, Body, Caller, InPath, Refusal};
+use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal};
 use crate::views::{self, Blobs};
 
 pub(super) fn routes() -> Routes {
@@ -21,6 +21,8 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(get_job))
         .routes(routes!(retry_job))
         .routes(routes!(abort_job))
+        .routes(routes!(run_job_now))
+        .routes(routes!(release_job))
 }
 
 /// List jobs, finished ones too
@@ -104,4 +106,26 @@ async fn abort_job(
             receipt,
         )
         .await
+}
+
+/// End a job's delay or backoff
+#[utoipa::path(post, path = "/jobs/{id}/run-now", tag = "jobs", params(("id" = Id, Path)), responses((status = NO_CONTENT)))]
+async fn run_job_now(
+    caller: Caller,
+    InPath(Id(job)): InPath<Id>,
+    Body(Nothing {}, receipt): Body<Nothing>,
+) -> Result<StatusCode, Refusal> {
+    caller.act(Command::RunNow { job }, receipt).await
+}
+
+/// Take a job from its worker, with no attempt spent
+///
+/// The worker's result is then refused.
+#[utoipa::path(post, path = "/jobs/{id}/release", tag = "jobs", params(("id" = Id, Path)), responses((status = NO_CONTENT)))]
+async fn release_job(
+    caller: Caller,
+    InPath(Id(job)): InPath<Id>,
+    Body(Nothing {}, receipt): Body<Nothing>,
+) -> Result<StatusCode, Refusal> {
+    caller.act(Command::TakeBack { job }, receipt).await
 }

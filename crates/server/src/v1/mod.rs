@@ -1,13 +1,17 @@
 //! `/api/v1`: Weirgate's own API.
 
 mod admin;
+mod blackouts;
+mod definitions;
 mod faults;
 mod instances;
 mod jobs;
 mod openapi;
+mod pauses;
 mod processes;
 mod queues;
 mod reading;
+mod why;
 mod working;
 
 use std::sync::Arc;
@@ -28,6 +32,10 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         processes::routes,
         instances::routes,
         faults::routes,
+        pauses::routes,
+        blackouts::routes,
+        definitions::routes,
+        why::routes,
         admin::routes,
     ];
     let api = routes

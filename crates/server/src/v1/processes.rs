@@ -9,8 +9,9 @@ use weirgate_api::{
     self as api, Applied, ApplyOptions, Page, Paging, ProcessVersion, VersionChoice,
 };
 use weirgate_engine::data::Span;
+use weirgate_engine::definitions::Source;
 use weirgate_engine::process::{Definition, Process, Version};
-use weirgate_engine::{Code, Mode, Rejection, Request};
+use weirgate_engine::{Code, Command, Mode, Rejection, Request};
 use weirgate_store::{Namespace, Search};
 
 use super::Routes;
@@ -43,7 +44,16 @@ async fn apply(caller: Caller<ApplyOptions>, upload: Upload) -> Answer<Applied> 
             .because(format!("the part {name:.100} has no file name"))
             .into());
     }
-    let commands = upload.commands().await?;
+    let mut commands = upload.commands().await?;
+    for command in &mut commands {
+        if let Command::Define {
+            source: Source::File { overwrite, .. },
+            ..
+        } = command
+        {
+            *overwrite = caller.query.overwrite || caller.query.dry_run;
+        }
+    }
     let replies = if caller.query.dry_run {
         let request = Request::new(
             caller.by.clone(),

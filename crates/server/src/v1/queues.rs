@@ -1,55 +1,113 @@
 //! Queues and their definitions.
 
 use axum::Json;
+use axum::http::StatusCode;
+use serde_json::{Map, Value};
 use utoipa_axum::routes;
-use weirgate_api::{self as api, Page, Paging, QueueDefinition};
+use weirgate_api::{self as api, Definition, DefinitionKind, Page, Paging, QueueDefinition};
 use weirgate_engine::queue::Queue;
-use weirgate_engine::{Command, Rejection};
+use weirgate_engine::{Command, Question, Rejection};
 
-use super::Routes;
-use super::reading::{by_name, shown};
-use crate::http::{Answer, Body, Caller, InPath};
-use crate::views;
+use super::reading::by_name;
+use super::{Routes, definitions};
+use crate::hosted::Hosted;
+use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal};
 
 pub(super) fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_queues))
-        .routes(routes!(get_queue, define_queue))
+    Routes::new().routes(routes!(list_queues)).routes(routes!(
+        get_queue,
+        define_queue,
+        amend_queue,
+        delete_queue
+    ))
+}
+
+/// Settings and counts come from the rows, so that they show only what is committed.
+async fn views(namespace: &Hosted, queues: &[Queue]) -> Result<Vec<api::Queue>, Refusal> {
+    let names = queues.iter().map(|queue| queue.name.clone()).collect();
+    let mut live = namespace
+        .ask(Question::Queues(names))
+        .await?
+        .queues()
+        .into_iter()
+        .peekable();
+    let view = |queue: &Queue| api::Queue {
+        name: queue.name.to_string(),
+        settings: queue.definition(),
+        counts: queue.counts(),
+        status: live
+            .next_if(|live| *live.name == *queue.name)
+            .map(|live| live.status)
+            .unwrap_or_default(),
+    };
+    Ok(queues.iter().map(view).collect())
 }
 
 /// List queues
 #[utoipa::path(get, path = "/queues", tag = "queues", params(Paging), responses((status = OK, body = Page<api::Queue>)))]
 async fn list_queues(caller: Caller<Paging>) -> Answer<Page<api::Queue>> {
-    Ok(shown(
-        by_name::<Queue>(&caller.namespace.rows, &caller.query, |queue| &queue.name).await?,
-        views::queue,
-    ))
+    let Page { items, next } =
+        by_name::<Queue>(&caller.namespace.rows, &caller.query, |queue| &queue.name).await?;
+    Ok(Json(Page {
+        items: views(&caller.namespace, &items).await?,
+        next,
+    }))
 }
 
 /// Show a queue
 #[utoipa::path(get, path = "/queues/{queue}", tag = "queues", params(("queue" = String, Path)), responses((status = OK, body = api::Queue)))]
 async fn get_queue(caller: Caller, InPath(name): InPath<String>) -> Answer<api::Queue> {
     let queue = caller.namespace.rows.get::<Queue>(&*name).await?;
-    Ok(Json(views::queue(&queue.ok_or_else(|| {
-        Rejection::no_such("queue", format_args!("{name:?}"))
-    })?)))
+    let queue = queue.ok_or_else(|| Rejection::no_such("queue", format_args!("{name:?}")))?;
+    Ok(Json(views(&caller.namespace, &[queue]).await?.remove(0)))
 }
 
 /// Set all settings of a queue
 #[utoipa::path(put, path = "/queues/{queue}", tag = "queues", params(("queue" = String, Path)), request_body = QueueDefinition, responses((status = OK, body = api::Queue)))]
 async fn define_queue(
     caller: Caller,
-    InPath(queue): InPath<String>,
+    InPath(name): InPath<String>,
     Body(definition, receipt): Body<QueueDefinition>,
 ) -> Answer<api::Queue> {
+    definitions::define(&caller, &name, Definition::Queue(definition), receipt).await?;
+    get_queue(caller, InPath(name)).await
+}
+
+/// Change some settings of a queue
+///
+/// Null gives a setting its default again.
+#[utoipa::path(patch, path = "/queues/{queue}", tag = "queues", params(("queue" = String, Path)), request_body = QueueDefinition, responses((status = OK, body = api::Queue)))]
+async fn amend_queue(
+    caller: Caller,
+    InPath(name): InPath<String>,
+    Body(changes, receipt): Body<Map<String, Value>>,
+) -> Answer<api::Queue> {
+    // Only to refuse a wrong field by its name, even when it is null.
+    crate::parsing::json::<QueueDefinition>(
+        "the body",
+        Value::from(changes.clone()).to_string().as_bytes(),
+    )?;
     caller
         .run(
-            Command::DefineQueue {
-                queue: queue.clone(),
-                definition,
+            Command::Amend {
+                kind: DefinitionKind::Queue,
+                name: name.clone(),
+                changes,
             },
             receipt,
         )
         .await?;
-    get_queue(caller, InPath(queue)).await
+    get_queue(caller, InPath(name)).await
+}
+
+/// Delete a queue's definition
+///
+/// Its jobs stay, under the default settings. A queue that has never had a job goes altogether.
+#[utoipa::path(delete, path = "/queues/{queue}", tag = "queues", params(("queue" = String, Path)), responses((status = NO_CONTENT)))]
+async fn delete_queue(
+    caller: Caller,
+    InPath(name): InPath<String>,
+    Body(Nothing {}, receipt): Body<Nothing>,
+) -> Result<StatusCode, Refusal> {
+    definitions::delete(&caller, DefinitionKind::Queue, name, receipt).await
 }

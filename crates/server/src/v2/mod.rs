@@ -62,7 +62,7 @@ async fn respell_problem(OriginalUri(uri): OriginalUri, mut response: Response) 
         return response;
     };
     let title = match &*code {
-        "OVERLOADED" => "RESOURCE_EXHAUSTED",
+        "OVERLOADED" | "QUEUE_FULL" => "RESOURCE_EXHAUSTED",
         "JOB_NOT_FOUND" => "NOT_FOUND",
         "WRONG_STATE" => "INVALID_STATE",
         "TOO_LARGE" => "INVALID_ARGUMENT",

@@ -76,11 +76,14 @@ pub fn check(sandbox: &Sandbox) {
     check_counters(sandbox);
     check_traces(sandbox, &steps);
     let sizes = sandbox.sizes();
-    if steps.is_empty() && !sizes.contains_key("messages") {
+    if steps.is_empty() && !sizes.contains_key("messages") && !sizes.contains_key("strays") {
         let lasting = [
             "blobs",
             "closed_faults",
+            "defined",
             "definitions",
+            "happenings",
+            "holds",
             "finished_instances",
             "finished_jobs",
             "message_starts",
@@ -143,7 +146,12 @@ fn check_holdings(sandbox: &Sandbox, steps: &[Step]) {
     let (timers, messages): (Vec<_>, Vec<_>) =
         waits.partition(|wait| matches!(wait.awaited, Awaited::Timer { .. }));
     assert_eq!(size("subscriptions"), messages.len());
-    assert_eq!(size("due"), timers.len() + size("messages"));
+    let errands = timers.len() + size("messages") + size("strays");
+    // A hold moves timers to the parked rows, beside tasks and errands that no longer apply.
+    assert!(
+        (size("due")..=size("due") + size("parked")).contains(&errands),
+        "{sizes:?}"
+    );
 }
 
 fn check_counters(sandbox: &Sandbox) {

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use weirgate_api::{InstanceState, JobState};
-use weirgate_engine::data::{Blob, Content, Finished, Row, TABLES};
+use weirgate_engine::data::{Batch, Blob, Content, Finished, Row, TABLES, decode};
 use weirgate_engine::hospital::Fault;
 use weirgate_engine::process::{Instance, Process};
 use weirgate_engine::queue::{Job, Queue, Standing};
 use weirgate_store::{Namespace, Search};
 
+use super::operator::MAIL_CAPACITY;
 use super::users::{Told, Users};
 
 pub async fn all<R: Row>(namespace: &Namespace) -> Vec<R> {
@@ -35,6 +36,7 @@ pub async fn check(namespace: &Namespace, users: &Users) {
     );
     check_marks(&jobs, &instances, &all(namespace).await, users);
     check_counters(&jobs, &instances, namespace).await;
+    check_order(&jobs);
 
     let unfinished = all::<Job>(namespace).await;
     assert_unique(
@@ -97,6 +99,59 @@ fn check_marks(jobs: &[Job], instances: &[Instance], blobs: &[Blob], users: &Use
                 .iter()
                 .all(|mark| stored.contains(mark) == stored.contains(&marks[0])),
             "{marks:?} is torn"
+        );
+    }
+}
+
+/// Of one key, only the oldest unfinished job moves, and completions come in the order of enqueuing.
+fn check_order(jobs: &[Job]) {
+    let mut keys = BTreeMap::<_, Vec<_>>::new();
+    for job in jobs
+        .iter()
+        .filter(|job| job.key.is_some() && job.state() != JobState::Aborted)
+    {
+        keys.entry((&*job.queue, &job.key)).or_default().push(job);
+    }
+    for ((queue, _), jobs) in keys {
+        let is_behind = |job: &Job| matches!(job.standing, Standing::Behind { .. });
+        if queue == "sms" {
+            let moving = jobs.iter().filter(|job| {
+                !job.is_finished() && !is_behind(job) && job.state() != JobState::Faulted
+            });
+            assert!(
+                moving.count() <= 1,
+                "two jobs of one key move at once: {jobs:?}"
+            );
+        } else if queue == "mail" {
+            let (done, rest) =
+                jobs.split_at(jobs.iter().take_while(|job| job.is_finished()).count());
+            assert!(
+                done.is_sorted_by_key(|job| job.since),
+                "out of order: {done:?}"
+            );
+            assert!(
+                rest.iter()
+                    .enumerate()
+                    .all(|(index, job)| is_behind(job) == (index > 0)),
+                "out of order: {rest:?}"
+            );
+        }
+    }
+}
+
+/// For every batch, since the rows are read only now and then.
+pub fn check_capacity(batch: &Batch) {
+    let queues = batch
+        .tables
+        .iter()
+        .filter(|changes| changes.table.name == Queue::TABLE.name);
+    for (_, record) in queues.flat_map(|changes| &changes.updates) {
+        let mut body = Vec::new();
+        record.write_body(&mut body);
+        let queue: Queue = decode(&body).unwrap();
+        assert!(
+            &*queue.name != "mail" || queue.counts().leased <= MAIL_CAPACITY,
+            "{queue:?}"
         );
     }
 }
@@ -164,6 +219,8 @@ fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSe
 pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
     let lasting = [
         "blobs",
+        "defined",
+        "holds",
         "queues",
         "processes",
         "versions",

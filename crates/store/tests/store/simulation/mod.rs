@@ -3,6 +3,7 @@
 //! `WEIRGATE_SEEDS=100..200` picks the seeds.
 
 mod audit;
+mod operator;
 mod users;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use weirgate_api::Variables;
 use weirgate_engine::hospital::Fault;
-use weirgate_engine::{Command, Fate, Outcome, Target, Ticket};
+use weirgate_engine::queue::Job;
+use weirgate_engine::{Command, Fate, Mode, Outcome, Question, Request, Target, Ticket};
 use weirgate_store::{Namespace, Store};
 
 use self::users::{QUEUES, Users};
@@ -46,7 +48,9 @@ impl World {
             Node::new(&store, &namespace, cache_bytes(&mut rng)),
         );
         owner.open(rng.u64(..), now).await;
-        owner.call(users::deployment()).await.unwrap();
+        for command in operator::set_up().into_iter().chain([users::deployment()]) {
+            owner.call(command).await.unwrap();
+        }
         let (trouble, users) = (rng.u32(2..30), Users::new(rng.fork()));
         Self {
             rng,
@@ -67,10 +71,13 @@ impl World {
         }
         match self.rng.u8(..20) {
             0..6 => {
-                let (ticket, request) = self.users.call();
+                let (ticket, request) = self.users.call(self.now);
                 self.owner.engine.submit(ticket, request);
             }
-            6..9 => drop(self.owner.send_commit().await),
+            6..9 => {
+                self.owner.batch.iter().for_each(audit::check_capacity);
+                self.owner.send_commit().await;
+            }
             9..12 => self.owner.hear_commit(),
             12..15 => self.owner.send_load().await,
             15..18 => self.owner.hear_load(),
@@ -92,7 +99,7 @@ impl World {
     }
 
     async fn go_wrong(&mut self) {
-        match self.rng.u8(..11) {
+        match self.rng.u8(..12) {
             0 => self.database.plan(Some(Mishap::Failure)),
             1 => self.database.plan(Some(Mishap::LostAnswer)),
             2 => self.database.plan(Some(Mishap::Straggler)),
@@ -121,7 +128,52 @@ impl World {
                     .filter(|ticket| self.owner.engine.cancel(*ticket));
                 left.into_iter().for_each(|ticket| self.users.lose(ticket));
             }
+            10 => self.check_why().await,
             _ => audit::check(&self.namespace, &self.users).await,
+        }
+    }
+
+    /// Once a worker is left waiting, `why` must have a reason for every job of its queue.
+    async fn check_why(&mut self) {
+        let queue = self.rng.choice(QUEUES).unwrap();
+        self.database.plan(None);
+        loop {
+            let (ticket, request) = self.users.poll(queue);
+            self.owner.engine.submit(ticket, request);
+            self.settle().await;
+            if self.users.unanswered().contains(&ticket) {
+                break;
+            }
+        }
+        let mut jobs = audit::all::<Job>(&self.namespace).await;
+        self.rng.shuffle(&mut jobs);
+        for job in jobs.iter().filter(|job| *job.queue == *queue).take(30) {
+            let why = self
+                .owner
+                .call(Command::Ask(Question::Why(job.id.to_string())))
+                .await
+                .unwrap()
+                .told()
+                .why();
+            let codes: Vec<_> = why.reasons.iter().map(|reason| &*reason.code).collect();
+            assert!(
+                !codes.is_empty() && !codes.contains(&"no_worker") && !codes.contains(&"busy"),
+                "{codes:?} for {job:?}"
+            );
+        }
+    }
+
+    async fn settle(&mut self) {
+        loop {
+            self.owner
+                .settle()
+                .await
+                .into_iter()
+                .for_each(|(ticket, answer)| self.users.hear(ticket, answer));
+            if self.owner.is_open {
+                return;
+            }
+            self.owner.open(self.rng.u64(..), self.now).await;
         }
     }
 
@@ -161,8 +213,11 @@ impl World {
     async fn finish(&mut self) {
         self.take_over().await;
         self.wake_frozen().await;
+        for command in operator::lift_all() {
+            self.owner.call(command).await.unwrap();
+        }
         for _ in 0..40 {
-            self.now += 600_000;
+            self.now += 2 * 3_600_000;
             self.owner.engine.advance(self.now);
             self.owner.settle().await;
             for fault in audit::all::<Fault>(&self.namespace).await {
@@ -173,17 +228,21 @@ impl World {
                 self.owner.call(retry).await.unwrap();
             }
             for queue in QUEUES {
-                for delivery in self
+                while let deliveries @ [_, ..] = &self
                     .owner
                     .call(users::lease(queue, 1000, 1000))
                     .await
                     .unwrap()
-                    .deliveries()
+                    .deliveries()[..]
                 {
-                    self.owner
-                        .call(users::finish(&delivery, Outcome::Complete(None)))
-                        .await
-                        .unwrap();
+                    let results = deliveries
+                        .iter()
+                        .map(|delivery| Ok(users::finish(delivery, Outcome::Complete(None))));
+                    self.owner.engine.submit(
+                        0,
+                        Request::new("user".into(), Mode::Atomic, results.collect()).unwrap(),
+                    );
+                    self.owner.settle().await.remove(0).1.unwrap();
                 }
             }
             if audit::leftovers(&self.namespace).await.is_empty() {

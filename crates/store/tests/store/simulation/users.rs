@@ -15,9 +15,10 @@ use weirgate_engine::{
     Request, Target, Ticket,
 };
 
+use super::operator;
 use crate::faulty::POISON;
 
-pub const QUEUES: [&str; 3] = ["mail", "sms", "tasks"];
+pub const QUEUES: [&str; 4] = ["mail", "sms", "plain", "tasks"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Told {
@@ -103,10 +104,9 @@ impl Users {
         }
     }
 
-    pub fn call(&mut self) -> (Ticket, Request) {
-        self.last_ticket += 1;
+    pub fn call(&mut self, now: i64) -> (Ticket, Request) {
         let call = self.resends.pop().unwrap_or_else(|| {
-            let plan = self.plan();
+            let plan = self.plan(now);
             let has_key = !plan.marks.is_empty() && self.rng.bool();
             let key = format!("{}-{}", self.rng.u8(..4), self.last_ticket);
             let request = Request::new(
@@ -128,6 +128,25 @@ impl Users {
                 is_resend: false,
             }
         });
+        self.send(call)
+    }
+
+    /// A worker that waits for as many jobs as it can get.
+    pub fn poll(&mut self, queue: &str) -> (Ticket, Request) {
+        let request = Request::one("user".into(), lease(queue, 1000, 5000))
+            .unwrap()
+            .waiting(1000)
+            .unwrap();
+        self.send(Call {
+            request,
+            plan: Plan::default(),
+            has_key: false,
+            is_resend: false,
+        })
+    }
+
+    fn send(&mut self, call: Call) -> (Ticket, Request) {
+        self.last_ticket += 1;
         let request = call.request.clone();
         self.calls.insert(self.last_ticket, call);
         (self.last_ticket, request)
@@ -211,7 +230,7 @@ impl Users {
             .for_each(|mark| self.marks[*mark as usize] = told);
     }
 
-    fn plan(&mut self) -> Plan {
+    fn plan(&mut self, now: i64) -> Plan {
         let mut plan = Plan::default();
         let recent = self.ids[self
             .rng
@@ -250,11 +269,14 @@ impl Users {
                     }],
                 }
             }
+            33..36 => operator::act(&mut self.rng, now),
+            36 => Command::TakeBack { job: recent },
+            37 => Command::RunNow { job: recent },
             55.. if !self.held.is_empty() => self.work(&mut plan),
             _ => {
                 plan.wait = self.rng.i64(-3000..3000).max(0);
                 lease(
-                    QUEUES[self.rng.usize(..3)],
+                    QUEUES[self.rng.usize(..4)],
                     self.rng.u32(1..5),
                     self.rng.u64(1000..20_000),
                 )
@@ -287,11 +309,11 @@ impl Users {
             delay: (self.rng.u8(..4) == 0).then(|| Duration::from_millis(self.rng.u64(..10_000))),
             priority: (self.rng.u8(..4) == 0).then(|| self.rng.i32(-1..=1)),
             dedupe: (may_dedupe && self.rng.u8(..4) == 0).then(|| self.rng.u8(..6).to_string()),
-            key: None,
+            key: (self.rng.u8(..5) > 0).then(|| self.rng.u8(..4).saturating_sub(1).to_string()),
         });
         Command::Enqueue {
             jobs: jobs.collect(),
-            queue: QUEUES[self.rng.usize(..2)].into(),
+            queue: QUEUES[self.rng.usize(..3)].into(),
         }
     }
 

@@ -1,0 +1,46 @@
+//! What each kind of definition does for itself.
+
+use weirgate_api::{Definition, DefinitionKind};
+
+use crate::data::Text;
+use crate::holds;
+use crate::limits::{self, Checked};
+use crate::queue::{self, Queue};
+use crate::rejection::Handled;
+use crate::tx::Tx;
+
+/// All that can be checked without stored rows.
+pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
+    limits::name(
+        &format!("the {}'s name", definition.kind().singular()),
+        name,
+    )?;
+    match definition {
+        Definition::Queue(queue) => queue::check(queue),
+        Definition::Blackout(blackout) => holds::check_blackout(blackout),
+    }
+}
+
+pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handled {
+    match definition {
+        Definition::Queue(queue) => queue::define(tx, name, queue),
+        Definition::Blackout(blackout) => holds::define_blackout(tx, name, blackout),
+    }
+}
+
+pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text) -> Handled {
+    match kind {
+        DefinitionKind::Queue => queue::undefine(tx, name),
+        DefinitionKind::Blackout => holds::delete_blackout(tx, name, by),
+    }
+}
+
+/// The value of each setting that has one when it is left out.
+pub(super) fn defaults(kind: DefinitionKind) -> Option<Definition> {
+    (kind == DefinitionKind::Queue).then(|| Definition::Queue(Queue::default().definition()))
+}
+
+/// A queue needs no definition.
+pub(super) fn exists_undefined(tx: &mut Tx, kind: DefinitionKind, name: &str) -> Handled<bool> {
+    Ok(kind == DefinitionKind::Queue && tx.get::<Queue>(name)?.is_some())
+}

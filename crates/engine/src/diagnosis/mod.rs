@@ -1,0 +1,100 @@
+//! Questions about the state of work. They change nothing, and wait for no commit.
+
+mod instances;
+mod jobs;
+mod messages;
+mod queues;
+mod wording;
+
+use weirgate_api::{self as api, Why};
+
+use crate::data::Text;
+use crate::holds;
+use crate::rejection::Handled;
+use crate::tx::Tx;
+
+#[derive(Debug, Clone)]
+pub enum Question {
+    /// About whatever has this id or name.
+    Why(String),
+    /// Those of these queues that exist.
+    Queues(Vec<Text>),
+    /// So many queues, from this name on.
+    QueuesFrom(String, usize),
+    Pauses,
+    Blackouts,
+}
+
+#[derive(Debug, Clone)]
+pub enum Told {
+    Why(Why),
+    Queues(Vec<api::Queue>),
+    Pauses(Vec<api::Pause>),
+    Blackouts(Vec<api::Blackout>),
+}
+
+/// Each kind of question has one kind of answer, which these take out.
+impl Told {
+    pub fn why(self) -> Why {
+        let Self::Why(why) = self else {
+            unreachable!("{self:?}")
+        };
+        why
+    }
+
+    pub fn queues(self) -> Vec<api::Queue> {
+        let Self::Queues(queues) = self else {
+            unreachable!("{self:?}")
+        };
+        queues
+    }
+
+    pub fn pauses(self) -> Vec<api::Pause> {
+        let Self::Pauses(pauses) = self else {
+            unreachable!("{self:?}")
+        };
+        pauses
+    }
+
+    pub fn blackouts(self) -> Vec<api::Blackout> {
+        let Self::Blackouts(blackouts) = self else {
+            unreachable!("{self:?}")
+        };
+        blackouts
+    }
+}
+
+pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
+    Ok(match question {
+        Question::Why(what) => Told::Why(why(tx, what)?),
+        Question::Queues(names) => Told::Queues(queues::named(tx, names)?),
+        Question::QueuesFrom(name, limit) => Told::Queues(queues::from(tx, name, *limit)?),
+        Question::Pauses => Told::Pauses(holds::pauses(tx)?),
+        Question::Blackouts => Told::Blackouts(holds::blackouts(tx)?),
+    })
+}
+
+type ById = fn(&mut Tx, i64, &mut Why) -> Handled;
+type ByName = fn(&mut Tx, &str, &mut Why) -> Handled;
+
+/// Each of these adds to the answer if the id, or the name, is of its kind.
+const BY_ID: &[ById] = &[
+    jobs::explain,
+    instances::explain,
+    instances::explain_fault,
+    messages::explain_id,
+];
+const BY_NAME: &[ByName] = &[
+    queues::explain,
+    instances::explain_process,
+    messages::explain_name,
+];
+
+fn why(tx: &mut Tx, what: &str) -> Handled<Why> {
+    let mut why = Why::default();
+    if let Ok(api::Id(id)) = what.parse() {
+        tx.each(BY_ID, |tx, explain| explain(tx, id, &mut why))?;
+    }
+    tx.each(BY_NAME, |tx, explain| explain(tx, what, &mut why))?;
+    Ok(why)
+}
