@@ -34,6 +34,79 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/blackouts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List blackouts */
+        get: operations["list_blackouts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/blackouts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a blackout */
+        get: operations["get_blackout"];
+        /** Define a blackout */
+        put: operations["define_blackout"];
+        post?: never;
+        /** Delete a blackout */
+        delete: operations["delete_blackout"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/blackouts/{name}/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End the period of a blackout that is on now
+         * @description Its later periods still come.
+         */
+        post: operations["end_blackout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/definitions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the definitions of every kind as they were stated */
+        get: operations["list_definitions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/faults": {
         parameters: {
             query?: never;
@@ -102,6 +175,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what has happened to definitions, pauses and blackouts */
+        get: operations["list_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/instances": {
         parameters: {
             query?: never;
@@ -148,6 +238,23 @@ export interface paths {
         put?: never;
         /** Cancel an instance */
         post: operations["cancel_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/fire": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fire a timer that the instance waits for, before it is due */
+        post: operations["fire_timer"];
         delete?: never;
         options?: never;
         head?: never;
@@ -279,6 +386,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs/{id}/release": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a job from its worker, with no attempt spent
+         * @description The worker's result is then refused.
+         */
+        post: operations["release_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs/{id}/retry": {
         parameters: {
             query?: never;
@@ -290,6 +417,23 @@ export interface paths {
         put?: never;
         /** Retry a faulted job, with all its attempts */
         post: operations["retry_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/run-now": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a job's delay or backoff */
+        post: operations["run_job_now"];
         delete?: never;
         options?: never;
         head?: never;
@@ -348,6 +492,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/namespaces/{name}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause a namespace */
+        post: operations["pause_namespace"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{name}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a namespace */
+        post: operations["resume_namespace"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause every namespace */
+        post: operations["pause_everything"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pauses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the pauses that are on in a namespace */
+        get: operations["list_pauses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/processes": {
         parameters: {
             query?: never;
@@ -393,6 +605,40 @@ export interface paths {
         put?: never;
         /** Start an instance, and perhaps wait for its result */
         post: operations["start_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop the deliveries and timers of a process */
+        post: operations["pause_process"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a process */
+        post: operations["resume_process"];
         delete?: never;
         options?: never;
         head?: never;
@@ -462,10 +708,18 @@ export interface paths {
         /** Set all settings of a queue */
         put: operations["define_queue"];
         post?: never;
-        delete?: never;
+        /**
+         * Delete a queue's definition
+         * @description Its jobs stay, under the default settings. A queue that has never had a job goes altogether.
+         */
+        delete: operations["delete_queue"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Change some settings of a queue
+         * @description Null gives a setting its default again.
+         */
+        patch: operations["amend_queue"];
         trace?: never;
     };
     "/api/v1/queues/{queue}/jobs": {
@@ -499,6 +753,60 @@ export interface paths {
          * @description It ignores an idempotency key: jobs whose answer is lost come back when their lease lapses.
          */
         post: operations["lease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queues/{queue}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a queue's deliveries */
+        post: operations["pause_queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queues/{queue}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a queue */
+        post: operations["resume_queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End the pause of everything
+         * @description Narrower pauses stay.
+         */
+        post: operations["resume_everything"];
         delete?: never;
         options?: never;
         head?: never;
@@ -540,6 +848,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/why/{what}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Give every reason that something is not moving
+         * @description It takes an id of any namespace, a business key, or a name.
+         */
+        get: operations["why"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -551,9 +879,11 @@ export interface components {
             change: components["schemas"]["Change"];
             /** @description Such as `attempts: 5 -> 10`. */
             differences: string[];
-            /** @description `process` or `queue`. */
+            /** @description `process`, or the kind of a definition. */
             kind: string;
             name: string;
+            /** @description The live edits that this undoes. */
+            overwrites: string[];
             /**
              * Format: int32
              * @description Of a process.
@@ -588,14 +918,58 @@ export interface components {
             message: string;
             worker?: string | null;
         };
+        Blackout: {
+            active: boolean;
+            from?: components["schemas"]["Time"] | null;
+            name: string;
+            settings: components["schemas"]["BlackoutDefinition"];
+            to?: components["schemas"]["Time"] | null;
+        };
+        /** @description Times in which work waits. With no queue, process or schedule named, it covers the whole namespace. */
+        BlackoutDefinition: {
+            /** @description RFC 3339, or a date and time of `zone` such as `2030-12-24 18:00`. */
+            from?: string | null;
+            /** @description Further one-off periods, such as holidays. */
+            periods?: components["schemas"]["Period"][];
+            processes?: string[] | null;
+            queues?: string[] | null;
+            schedules?: string[] | null;
+            to?: string | null;
+            weekly?: components["schemas"]["Period"] | null;
+            /** @description Such as `Europe/Berlin`. The default is UTC. */
+            zone?: string | null;
+        };
+        BlockedKey: {
+            /**
+             * Format: int64
+             * @description The jobs that wait behind it.
+             */
+            behind: number;
+            fault: components["schemas"]["Id"];
+            job: components["schemas"]["Id"];
+            /** @description Empty in a strictly ordered queue. */
+            key: string;
+        };
         /** @description A business error for an error boundary event to catch. Uncaught, it makes the job faulted. */
         BpmnError: {
             code: string;
             message?: string;
             variables?: components["schemas"]["Variables"];
         };
+        Cause: {
+            /** @description What is held up, such as `job 12` or `queue mail`. */
+            about: string;
+            /** @description Stable, such as `paused`, `capacity` or `no_worker`. */
+            code: string;
+            detail: string;
+            /** @description The command that ends it. Words in capitals are yours to fill in. */
+            remedy: string;
+            until?: components["schemas"]["Time"] | null;
+        };
         /** @enum {string} */
         Change: "created" | "updated" | "unchanged";
+        /** @enum {string} */
+        DefinitionKind: "Queue" | "Blackout";
         /**
          * @description A length of time: `250ms`, `30s`, `5m`, `2h`, `7d`, `1h 30m`, or ISO 8601 (`PT30S`).
          * @example 30s
@@ -646,12 +1020,32 @@ export interface components {
         Files: {
             files: string[];
         };
+        FireTimer: {
+            /** @description The id of a timer event. */
+            element: string;
+        };
         Heartbeats: {
             jobs: components["schemas"]["Held"][];
         };
         Held: {
             id: components["schemas"]["Id"];
             token: string;
+        };
+        /** @description Something that happened to a definition or a pause. */
+        HistoryEntry: {
+            /** @description `created`, `updated`, `deleted`, `paused`, `resumed`, `began` or `ended`. */
+            action: string;
+            at: components["schemas"]["Time"];
+            /** @description The name of the token; `weirgate` for what time brought about. */
+            by: string;
+            definition?: components["schemas"]["Json"] | null;
+            /** @description What changed, such as `capacity: 5 -> 2`; or the reason for a pause. */
+            details: string[];
+            /** @description The file that was applied. A change without one is a live edit. */
+            file?: string | null;
+            /** @description The kind of a definition, or of a pause's scope. */
+            kind: string;
+            name: string;
         };
         /**
          * @description A whole number below 2^53, written as a string.
@@ -727,8 +1121,18 @@ export interface components {
         JobCounts: {
             /** Format: int64 */
             aborted: number;
+            /**
+             * Format: int64
+             * @description Waiting jobs with an earlier job of their key ahead of them.
+             */
+            blocked: number;
             /** Format: int64 */
             completed: number;
+            /**
+             * Format: int64
+             * @description Waiting jobs that the engine made while the queue was at its `max_depth`.
+             */
+            deferred: number;
             /**
              * Format: int64
              * @description Waiting jobs that are not due yet.
@@ -736,11 +1140,16 @@ export interface components {
             delayed: number;
             /** Format: int64 */
             faulted: number;
+            /**
+             * Format: int64
+             * @description Waiting jobs that were passed over because their process is paused or blacked out.
+             */
+            held: number;
             /** Format: int64 */
             leased: number;
             /**
              * Format: int64
-             * @description Includes the delayed jobs.
+             * @description Includes the delayed, blocked, held and deferred jobs.
              */
             waiting: number;
         };
@@ -838,6 +1247,12 @@ export interface components {
             ttl?: components["schemas"]["Duration"] | null;
             variables?: components["schemas"]["Variables"];
         };
+        /** @description With neither `until` nor `for`, the pause lasts until it is resumed. */
+        NewPause: {
+            for?: components["schemas"]["Duration"] | null;
+            reason?: string | null;
+            until?: components["schemas"]["Time"] | null;
+        };
         NewToken: {
             name: string;
         };
@@ -848,6 +1263,25 @@ export interface components {
             max: number;
             queue: string;
             worker?: string | null;
+        };
+        /**
+         * @description What a faulted job does to the jobs that are ordered behind it.
+         * @enum {string}
+         */
+        OnFault: "block" | "set_aside";
+        /** @enum {string} */
+        Order: "none" | "key" | "strict";
+        /** @description One page of a list. */
+        Page_Blackout: {
+            items: {
+                active: boolean;
+                from?: components["schemas"]["Time"] | null;
+                name: string;
+                settings: components["schemas"]["BlackoutDefinition"];
+                to?: components["schemas"]["Time"] | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
         };
         /** @description One page of a list. */
         Page_Fault: {
@@ -869,6 +1303,26 @@ export interface components {
                 type: components["schemas"]["FaultType"];
                 /** Format: int32 */
                 version?: number | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_HistoryEntry: {
+            items: {
+                /** @description `created`, `updated`, `deleted`, `paused`, `resumed`, `began` or `ended`. */
+                action: string;
+                at: components["schemas"]["Time"];
+                /** @description The name of the token; `weirgate` for what time brought about. */
+                by: string;
+                definition?: components["schemas"]["Json"] | null;
+                /** @description What changed, such as `capacity: 5 -> 2`; or the reason for a pause. */
+                details: string[];
+                /** @description The file that was applied. A change without one is a live edit. */
+                file?: string | null;
+                /** @description The kind of a definition, or of a pause's scope. */
+                kind: string;
+                name: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -937,6 +1391,21 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_Pause: {
+            items: {
+                /** @description The name of the token. */
+                by: string;
+                /** @description Of the queue, process or schedule. */
+                name?: string | null;
+                reason?: string | null;
+                scope: components["schemas"]["Scope"];
+                since: components["schemas"]["Time"];
+                until?: components["schemas"]["Time"] | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_Process: {
             items: {
                 /** @description Over all versions. */
@@ -974,6 +1443,17 @@ export interface components {
                 name: string;
                 /** @description Every setting, with defaults filled in. */
                 settings: components["schemas"]["QueueDefinition"];
+                status: components["schemas"]["QueueStatus"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_StatedDefinition: {
+            items: {
+                definition: components["schemas"]["Json"];
+                kind: components["schemas"]["DefinitionKind"];
+                name: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -1000,6 +1480,28 @@ export interface components {
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
+        };
+        Pause: {
+            /** @description The name of the token. */
+            by: string;
+            /** @description Of the queue, process or schedule. */
+            name?: string | null;
+            reason?: string | null;
+            scope: components["schemas"]["Scope"];
+            since: components["schemas"]["Time"];
+            until?: components["schemas"]["Time"] | null;
+        };
+        /** @description Each is at most a fifth above the true value. */
+        Percentiles: {
+            mean: components["schemas"]["Duration"];
+            p50: components["schemas"]["Duration"];
+            p95: components["schemas"]["Duration"];
+            p99: components["schemas"]["Duration"];
+        };
+        /** @description It includes `from`, and ends just before `to`. */
+        Period: {
+            from: string;
+            to: string;
         };
         /** @description An error, as `application/problem+json`. */
         Problem: {
@@ -1051,6 +1553,7 @@ export interface components {
             name: string;
             /** @description Every setting, with defaults filled in. */
             settings: components["schemas"]["QueueDefinition"];
+            status: components["schemas"]["QueueStatus"];
         };
         /** @description A setting that is left out has its default. */
         QueueDefinition: {
@@ -1060,8 +1563,55 @@ export interface components {
              */
             attempts?: number | null;
             backoff?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int32
+             * @description The most jobs that are leased at once, over all workers. The default is no limit.
+             */
+            capacity?: number | null;
             deadline?: components["schemas"]["Duration"] | null;
             lease?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int64
+             * @description Producers are refused when more jobs than this would wait. The default is no limit.
+             */
+            max_depth?: number | null;
+            on_fault?: components["schemas"]["OnFault"] | null;
+            order?: components["schemas"]["Order"] | null;
+            /**
+             * @description The most deliveries in any such period, spread evenly. The default is no limit.
+             * @example 100/1m
+             */
+            rate?: string | null;
+        };
+        /** @description What the node that runs the namespace has seen of a queue. Rates and times cover the last one to two minutes. */
+        QueueStatus: {
+            /**
+             * Format: double
+             * @description New jobs a second.
+             */
+            arrival_rate: number;
+            /** @description The first few keys that a faulted job blocks. */
+            blocked_keys: components["schemas"]["BlockedKey"][];
+            /**
+             * Format: double
+             * @description Jobs a second that were completed, aborted or faulted.
+             */
+            drain_rate: number;
+            /** @description With a full capacity: the jobs that have held it longest. */
+            longest_running: components["schemas"]["RunningJob"][];
+            observed?: components["schemas"]["Duration"] | null;
+            oldest_ready?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int32
+             * @description Lease requests that wait for a job now.
+             */
+            polls: number;
+            /** @description What `why` says of the queue. */
+            reasons: components["schemas"]["Cause"][];
+            run_time?: components["schemas"]["Percentiles"] | null;
+            wait_time?: components["schemas"]["Percentiles"] | null;
+            /** @description Those that wait for a job, or were heard from in the last 15 seconds; at most 100. */
+            workers: string[];
         };
         /** @description Why an operator ends work. */
         Reason: {
@@ -1076,6 +1626,16 @@ export interface components {
             /** @description For a step of a process: variables to set first, as seen from that step. */
             variables?: components["schemas"]["Variables"];
         };
+        RunningJob: {
+            id: components["schemas"]["Id"];
+            running: components["schemas"]["Duration"];
+            worker?: string | null;
+        };
+        /**
+         * @description What a pause covers.
+         * @enum {string}
+         */
+        Scope: "everything" | "namespace" | "queue" | "process" | "schedule";
         SetVariables: {
             variables: components["schemas"]["Variables"];
         };
@@ -1098,6 +1658,12 @@ export interface components {
         /** @description All of these instances are started, or none. */
         Starts: {
             instances: components["schemas"]["NewInstance"][];
+        };
+        /** @description A definition as it was stated, without defaults. */
+        StatedDefinition: {
+            definition: components["schemas"]["Json"];
+            kind: components["schemas"]["DefinitionKind"];
+            name: string;
         };
         Step: {
             element: string;
@@ -1165,6 +1731,12 @@ export interface components {
             key?: string | null;
             message?: string | null;
         };
+        Why: {
+            /** @description Empty when nothing holds the work up, or it has ended. */
+            reasons: components["schemas"]["Cause"][];
+            /** @description What the id or name stands for, such as `job 12 (waiting)`. A name may stand for several things. */
+            subjects: string[];
+        };
     };
     responses: never;
     parameters: never;
@@ -1179,6 +1751,8 @@ export interface operations {
             query?: {
                 /** @description Say what would change, and change nothing. */
                 dry_run?: boolean;
+                /** @description Go ahead even if that undoes a live edit. */
+                overwrite?: boolean;
                 /** @description The default is `default`. */
                 namespace?: string;
             };
@@ -1239,6 +1813,209 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AtomicResults"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_blackouts: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Blackout"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_blackout: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blackout"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_blackout: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BlackoutDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blackout"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_blackout: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    end_blackout: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_definitions: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StatedDefinition"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
@@ -1401,6 +2178,42 @@ export interface operations {
             };
         };
     };
+    list_history: {
+        parameters: {
+            query?: {
+                kind?: string;
+                name?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_HistoryEntry"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_instances: {
         parameters: {
             query?: {
@@ -1527,6 +2340,44 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fire_timer: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FireTimer"];
             };
         };
         responses: {
@@ -1804,6 +2655,40 @@ export interface operations {
             };
         };
     };
+    release_job: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     retry_job: {
         parameters: {
             query?: {
@@ -1824,6 +2709,40 @@ export interface operations {
                 "application/json": components["schemas"]["Retry"] | null;
             };
         };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_job_now: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             204: {
                 headers: {
@@ -1968,6 +2887,131 @@ export interface operations {
             };
         };
     };
+    pause_namespace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPause"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_namespace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_everything: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPause"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_pauses: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Pause"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_processes: {
         parameters: {
             query?: {
@@ -2063,6 +3107,82 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Started"];
                 };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_process: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPause"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_process: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
@@ -2253,6 +3373,77 @@ export interface operations {
             };
         };
     };
+    delete_queue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    amend_queue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     enqueue: {
         parameters: {
             query?: {
@@ -2321,6 +3512,112 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Leased"];
                 };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_queue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPause"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_queue: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_everything: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
@@ -2409,6 +3706,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    why: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                what: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Why"];
+                };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
