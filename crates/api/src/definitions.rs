@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{BlackoutDefinition, Json, QueueDefinition, Time};
+use crate::{BlackoutDefinition, ChannelDefinition, Json, QueueDefinition, Time};
 
 macro_rules! kinds {
     ($($kind:ident($definition:ty): $singular:literal, $plural:literal;)*) => {
@@ -55,6 +55,7 @@ macro_rules! kinds {
 kinds! {
     Queue(QueueDefinition): "queue", "queues";
     Blackout(BlackoutDefinition): "blackout", "blackouts";
+    Channel(ChannelDefinition): "channel", "channels";
 }
 
 /// A definition as it was stated, without defaults.

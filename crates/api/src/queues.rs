@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Duration, QueueStatus, Rate};
+use crate::{Duration, Push, QueueStatus, Rate};
 
 /// A setting that is left out has its default.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -38,6 +38,9 @@ pub struct QueueDefinition {
     pub order: Option<Order>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_fault: Option<OnFault>,
+    /// The server works the queue itself, by posting each job to this target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub push: Option<Push>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -17,6 +17,11 @@ use crate::sqlite::Sqlite;
 /// A node that has not been seen for this long has lost its namespaces.
 pub const NODE_TIMEOUT_MS: i64 = 3000;
 pub const BLOCK_IDS: i64 = 1 << 36;
+pub const DEFAULT_CONNECTIONS: usize = 14;
+/// One each for the catalog, the loops and searches.
+pub const MIN_CONNECTIONS: usize = 3;
+/// Its key in the table `identity`.
+const SIGNING_SECRET: i64 = 2;
 
 /// A store as one node sees it.
 #[derive(Clone)]
@@ -45,8 +50,13 @@ pub struct TokenEntry {
 impl Store {
     /// Opens a data folder or a PostgreSQL URL as a new node. No two running nodes have the same `address`.
     pub async fn open(location: &str, address: &str) -> Result<Self> {
+        Self::open_with(location, address, DEFAULT_CONNECTIONS).await
+    }
+
+    /// Opens at most so many `connections` to PostgreSQL.
+    pub async fn open_with(location: &str, address: &str, connections: usize) -> Result<Self> {
         let backend: Arc<dyn Backend> = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => Arc::new(Postgres::new(location)?),
+            Some(("postgres" | "postgresql", _)) => Arc::new(Postgres::new(location, connections)?),
             Some((scheme, _)) => {
                 return Err(StoreError::Unusable(format!(
                     "a store is a folder or a postgres:// URL, not {scheme}://"
@@ -79,11 +89,29 @@ impl Store {
         self.backend.is_shared()
     }
 
+    /// The most connections that this node opens to PostgreSQL; `None` for a data folder.
+    pub fn most_connections(&self) -> Option<usize> {
+        self.backend.most_connections()
+    }
+
     /// Tells this store from any other.
     pub async fn identity(&self) -> Result<String> {
-        let new = format!("{:016x}", fastrand::u64(..));
-        let sql = "INSERT INTO @identity (key, body) VALUES (0, $1) ON CONFLICT (key) DO UPDATE SET key = 0 RETURNING body";
-        Ok(self.catalog.query(sql, &[Bytes(new.as_bytes())]).await?[0][0].text())
+        self.first_given(0, &format!("{:016x}", fastrand::u64(..)))
+            .await
+    }
+
+    /// The secret that all nodes sign with. It is `new` only if there is none yet.
+    pub async fn signing_secret(&self, new: &str) -> Result<String> {
+        self.first_given(SIGNING_SECRET, new).await
+    }
+
+    async fn first_given(&self, key: i64, new: &str) -> Result<String> {
+        let sql = "INSERT INTO @identity (key, body) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET key = $1 RETURNING body";
+        Ok(self
+            .catalog
+            .query(sql, &[Int(key), Bytes(new.as_bytes())])
+            .await?[0][0]
+            .text())
     }
 
     /// Shows that this node is alive. Returns the database's time.

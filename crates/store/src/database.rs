@@ -18,6 +18,10 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Whether other servers may use it at the same time.
     fn is_shared(&self) -> bool;
+
+    fn most_connections(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// The tables of the catalog, or of one namespace.

@@ -9,7 +9,10 @@ mod schema;
 mod sqlite;
 mod writer;
 
-pub use catalog::{BLOCK_IDS, NODE_TIMEOUT_MS, NamespaceEntry, Store, TokenEntry};
+pub use catalog::{
+    BLOCK_IDS, DEFAULT_CONNECTIONS, MIN_CONNECTIONS, NODE_TIMEOUT_MS, NamespaceEntry, Store,
+    TokenEntry,
+};
 pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};
 pub use namespace::{Namespace, Search};

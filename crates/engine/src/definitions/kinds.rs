@@ -16,8 +16,9 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         name,
     )?;
     match definition {
-        Definition::Queue(queue) => queue::check(queue),
+        Definition::Queue(queue) => queue::check(name, queue),
         Definition::Blackout(blackout) => holds::check_blackout(blackout),
+        Definition::Channel(channel) => queue::targets::check_channel(name, channel),
     }
 }
 
@@ -25,6 +26,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
     match definition {
         Definition::Queue(queue) => queue::define(tx, name, queue),
         Definition::Blackout(blackout) => holds::define_blackout(tx, name, blackout),
+        Definition::Channel(_) => queue::targets::define_channel(tx, name),
     }
 }
 
@@ -32,6 +34,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
     match kind {
         DefinitionKind::Queue => queue::undefine(tx, name),
         DefinitionKind::Blackout => holds::delete_blackout(tx, name, by),
+        DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
     }
 }
 

@@ -6,6 +6,7 @@ use weirgate_api::{self as api, BlockedKey, Cause, Duration, Id, QueueStatus, Ru
 
 use super::wording::{about, cause, length, of_bar, word};
 use crate::data::{Claim, Row, Text};
+use crate::holds::CHANNEL_QUEUE_PREFIX;
 use crate::monitor::MAX_WORKERS;
 use crate::queue::{self, Bar, Gate, Job, Lane, Queue, Standing};
 use crate::rejection::Handled;
@@ -115,6 +116,22 @@ pub(super) fn lack_of_workers(tx: &Tx, queue: &Queue, is_all: bool) -> Option<Ca
         return None;
     }
     let (name, counts) = (word(&queue.name), queue.counts());
+    if queue.is_worked_by_server() {
+        let detail = format!(
+            "the server delivers queue {name} itself, and has no room for more now; {} leased, {} ready",
+            counts.leased,
+            counts.ready()
+        );
+        let remedy = format!("queues set {name} capacity={}", 2 * counts.leased.max(16));
+        return is_all.then(|| cause("busy", detail, remedy, None));
+    }
+    if let Some(channel) = queue.name.strip_prefix(CHANNEL_QUEUE_PREFIX) {
+        let detail = format!(
+            "no channel {} is defined to deliver its notifications",
+            word(channel)
+        );
+        return Some(cause("no_worker", detail, "apply FILE".into(), None));
+    }
     let remedy = format!("work {name} -- PROGRAM");
     let silence = tx
         .monitor

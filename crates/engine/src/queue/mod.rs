@@ -9,6 +9,7 @@ mod lane;
 mod lease;
 mod results;
 mod settings;
+pub mod targets;
 mod transition;
 
 pub(crate) use bundle::{Bundle, Line, leased, oldest_ready};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minicbor::{Decode, Encode};
-use weirgate_api::{Duration, JobCounts, OnFault, Order, QueueDefinition, Rate};
+use weirgate_api::{Duration, JobCounts, OnFault, Order, Push, QueueDefinition, Rate};
 
 use super::gate::Pace;
 use super::{Standing, depth};
@@ -30,6 +30,9 @@ pub struct Queue {
     /// An errand to admit deferred jobs is due.
     #[n(4)]
     pub(super) is_admitting: bool,
+    /// A channel is defined whose notifications these jobs are.
+    #[n(5)]
+    pub(super) has_channel: bool,
 }
 
 /// Only what a definition states, so that the rest follows the defaults.
@@ -54,6 +57,9 @@ pub(super) struct Settings {
     order: Option<u8>,
     #[n(8)]
     sets_aside: bool,
+    /// The URL and the timeout.
+    #[n(9)]
+    push: Option<(Text, Option<i64>)>,
 }
 
 impl Queue {
@@ -102,6 +108,10 @@ impl Queue {
         }
     }
 
+    pub fn is_worked_by_server(&self) -> bool {
+        self.has_channel || self.settings.push.is_some()
+    }
+
     /// Every setting, with defaults filled in.
     pub fn definition(&self) -> QueueDefinition {
         QueueDefinition {
@@ -114,6 +124,10 @@ impl Queue {
             max_depth: self.max_depth(),
             order: Some(self.order()),
             on_fault: Some(self.on_fault()),
+            push: self.settings.push.as_ref().map(|(url, timeout)| Push {
+                url: url.to_string(),
+                timeout: timeout.map(Duration::of),
+            }),
         }
     }
 
@@ -176,7 +190,10 @@ impl Row for Queue {
     }
 }
 
-pub(crate) fn check(definition: &QueueDefinition) -> Checked {
+pub(crate) fn check(name: &str, definition: &QueueDefinition) -> Checked {
+    if let Some(push) = &definition.push {
+        super::targets::check_push(name, push)?;
+    }
     limits::positive_duration("lease", definition.lease)?;
     limits::positive_duration("deadline", definition.deadline)?;
     limits::duration("backoff", definition.backoff)?;
@@ -200,6 +217,10 @@ pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> H
             .position(|order| Some(*order) == definition.order)
             .map(|order| order as u8),
         sets_aside: definition.on_fault == Some(OnFault::SetAside),
+        push: definition
+            .push
+            .as_ref()
+            .map(|push| (push.url.as_str().into(), push.timeout.map(Duration::millis))),
     };
     let mut queue = Queue {
         settings,
@@ -227,7 +248,8 @@ pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> H
 /// The queue gets its defaults again. It goes altogether if it has never had a job.
 pub(crate) fn undefine(tx: &mut Tx, name: &str) -> Handled {
     define(tx, name, &QueueDefinition::default())?;
-    if tx.require::<Queue>(name)?.counts() == JobCounts::default() {
+    let queue = tx.require::<Queue>(name)?;
+    if queue.counts() == JobCounts::default() && !queue.has_channel {
         tx.delete::<Queue>(name);
     }
     Ok(())

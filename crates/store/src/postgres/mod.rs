@@ -51,20 +51,25 @@ pub(crate) struct Postgres {
     searches: Connections,
     /// Heartbeats wait behind nothing else.
     catalog: Connections,
+    most_connections: usize,
 }
 
 impl Postgres {
-    pub fn new(url: &str) -> Result<Self> {
+    pub fn new(url: &str, most_connections: usize) -> Result<Self> {
         let config = url.parse().map_err(|error| {
             StoreError::Unusable(format!(
                 "the PostgreSQL URL is not valid: {}",
                 connections::describe(&error)
             ))
         })?;
+        assert!(most_connections >= crate::MIN_CONNECTIONS);
+        let catalog = (most_connections / 3).min(2);
+        let searches = ((most_connections - catalog) / 3).max(1);
         Ok(Self {
-            loops: Connections::new(&config, 8),
-            searches: Connections::new(&config, 4),
-            catalog: Connections::new(&config, 2),
+            loops: Connections::new(&config, most_connections - catalog - searches),
+            searches: Connections::new(&config, searches),
+            catalog: Connections::new(&config, catalog),
+            most_connections,
         })
     }
 
@@ -119,6 +124,10 @@ impl Backend for Postgres {
 
     fn is_shared(&self) -> bool {
         true
+    }
+
+    fn most_connections(&self) -> Option<usize> {
+        Some(self.most_connections)
     }
 }
 
