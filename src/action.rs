@@ -69,9 +69,13 @@ struct Refusal {
 
 impl Action {
     pub fn retry(noun: &'static str) -> Self {
+        Self::harmless("retry", "Retried", noun)
+    }
+
+    pub fn harmless(verb: &'static str, past: &'static str, noun: &'static str) -> Self {
         Self {
-            verb: "retry",
-            past: "Retried",
+            verb,
+            past,
             noun,
             loss: None,
         }
@@ -174,7 +178,7 @@ impl Action {
     }
 }
 
-fn ask(plan: &str) -> Result<()> {
+pub fn ask(plan: &str) -> Result<()> {
     if !io::stdin().is_terminal() {
         bail!(Usage(format!(
             "nothing was changed, since there is no terminal to ask on; add --yes to {plan}"

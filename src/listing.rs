@@ -10,7 +10,7 @@ use crate::text::{Row, Text};
 
 const MAX_PAGE: usize = 1_000;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Listing {
     /// The most items to show
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]

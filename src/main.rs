@@ -10,6 +10,7 @@ mod listing;
 mod output;
 mod signals;
 mod text;
+mod when;
 
 use std::process::ExitCode;
 

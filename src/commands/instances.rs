@@ -1,8 +1,8 @@
 use anyhow::Result;
 use serde_json::json;
 use weirgate_api::{
-    Id, Instance, InstanceDetail, InstanceFilter, InstanceState, Paging, SetVariables, Step,
-    TraceEntry, Wait,
+    FireTimer, Id, Instance, InstanceDetail, InstanceFilter, InstanceState, Paging, SetVariables,
+    Step, TraceEntry, Wait,
 };
 use weirgate_client::Client;
 
@@ -48,6 +48,13 @@ pub enum Instances {
         id: Id,
         #[command(flatten)]
         vars: Vars,
+    },
+    /// Fire a timer that an instance waits for, before it is due
+    #[command(after_help = "Example:\n  weirgate instances fire 42 overdue")]
+    Fire {
+        id: Id,
+        /// The id of the timer event
+        element: String,
     },
     /// End instances for good
     #[command(
@@ -109,6 +116,19 @@ impl Instances {
                         "Set {} of instance {id}.",
                         count(names.len(), "variable")
                     ))
+                })
+            }
+            Self::Fire { id, element } => {
+                client
+                    .fire_timer(
+                        id,
+                        &FireTimer {
+                            element: element.clone(),
+                        },
+                    )
+                    .await?;
+                output.show(&json!({ "id": id }), || {
+                    Text::of(format!("Fired timer {element} of instance {id}."))
                 })
             }
             Self::Cancel { targets, why } => {

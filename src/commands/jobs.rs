@@ -35,6 +35,12 @@ pub enum Jobs {
         #[command(flatten)]
         vars: Vars,
     },
+    /// End the delay or backoff of jobs
+    #[command(after_help = "Example:\n  weirgate jobs run-now 42")]
+    RunNow(Targets),
+    /// Take jobs from their workers, with no attempt spent
+    #[command(after_help = "Example:\n  weirgate jobs release 42 --yes")]
+    Release(Targets),
     /// End jobs for good; a task of a process has its instance cancelled
     #[command(after_help = "Example:\n  weirgate jobs abort 42 43 --reason 'sent by post' --yes")]
     Abort {
@@ -76,6 +82,20 @@ impl Jobs {
                 };
                 let act = async |id| client.retry_job(id, &retry).await;
                 Action::retry("job")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+            Self::RunNow(targets) => {
+                let act = async |id| client.run_job_now(id).await;
+                Action::harmless("make ready", "Ended the delay of", "job")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+            Self::Release(targets) => {
+                let loss =
+                    "A worker that is still alive may go on with the job while another begins it.";
+                let act = async |id| client.release_job(id).await;
+                Action::destroy("release", "Released", "job", loss)
                     .on_ids(targets, output, fetch, act)
                     .await
             }

@@ -3,6 +3,7 @@
 mod apply;
 mod bench;
 mod check;
+mod definitions;
 mod demo;
 mod enqueue;
 mod eval;
@@ -11,6 +12,7 @@ mod instances;
 mod jobs;
 mod message;
 mod namespaces;
+mod pause;
 mod processes;
 mod queues;
 mod run;
@@ -32,10 +34,15 @@ pub enum Command {
     Run(run::Run),
     Eval(eval::Eval),
     Apply(apply::Apply),
+    Export(definitions::Export),
+    History(definitions::History),
     Start(start::Start),
     Message(message::Message),
     Enqueue(enqueue::Enqueue),
     Work(work::Work),
+    Pause(pause::Pause),
+    Resume(pause::Resume),
+    Pauses(pause::Pauses),
     #[command(subcommand)]
     Queues(queues::Queues),
     #[command(subcommand)]
@@ -63,6 +70,11 @@ impl Command {
             Self::Run(command) => command.run(output),
             Self::Eval(command) => command.run(),
             Self::Apply(command) => command.run(&client()?, output).await,
+            Self::Export(command) => command.run(&client()?, output).await,
+            Self::History(command) => command.run(&client()?, output).await,
+            Self::Pause(command) => command.run(connection, output).await,
+            Self::Resume(command) => command.run(connection, output).await,
+            Self::Pauses(command) => command.run(&client()?, output).await,
             Self::Start(command) => command.run(&client()?, output).await,
             Self::Message(command) => command.run(&client()?, output).await,
             Self::Enqueue(command) => command.run(&client()?, output).await,

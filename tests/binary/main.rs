@@ -2,6 +2,7 @@
 
 mod cli;
 mod client;
+mod controls;
 mod corpus;
 mod crash;
 mod demo;

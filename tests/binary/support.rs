@@ -194,7 +194,7 @@ pub struct Server {
     pub shell: Shell,
     /// As given to `--store`.
     pub store: String,
-    options: String,
+    pub options: String,
 }
 
 impl Server {

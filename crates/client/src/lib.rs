@@ -25,6 +25,7 @@
 
 mod client;
 mod coalescer;
+mod controls;
 mod credentials;
 mod error;
 mod leases;

@@ -265,7 +265,7 @@ impl Client {
         self.transport.get(&["openapi.json"])?.json().await
     }
 
-    async fn act(
+    pub(crate) async fn act(
         &self,
         kind: &str,
         id: Id,
