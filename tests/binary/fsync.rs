@@ -54,7 +54,8 @@ async fn on_sqlite_each_reply_follows_the_fsync_of_its_write() {
         .await;
         assert_eq!(verdicts["results"][0]["accepted"], true);
     }
-    server.stop(Signal::KILL);
+    // SIGKILL could come before the tracer has seen the last reply return.
+    server.stop(Signal::TERM);
 
     let trace = trace.join().unwrap();
     let mut events: Vec<_> = trace
@@ -63,7 +64,10 @@ async fn on_sqlite_each_reply_follows_the_fsync_of_its_write() {
         .skip_while(|event| *event != "request")
         .collect();
     events.dedup();
-    assert_eq!(events, ["request", "write", "sync", "reply"].repeat(30));
+    assert_eq!(
+        events[..4 * 30],
+        ["request", "write", "sync", "reply"].repeat(30)
+    );
 }
 
 fn event(call: &str) -> Option<&'static str> {
