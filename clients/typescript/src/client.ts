@@ -22,6 +22,9 @@ export interface Enqueued {
 /** A path, or a file's name and content. A name that ends in `.toml` means definitions; any other, BPMN. */
 export type Source = string | URL | { name: string; content: string | Uint8Array };
 
+export type Pausable =
+  "everything" | { namespace: string } | { queue: string } | { process: string } | { schedule: string };
+
 /** A client of one namespace. Share one in a program: concurrent calls then travel together. */
 export class Weirgate {
   readonly jobs: Jobs;
@@ -120,7 +123,7 @@ export class Weirgate {
   /** Deploys models and definitions: all of them, or none. */
   async apply(
     files: Source[],
-    { dry_run, idempotencyKey }: { dry_run?: boolean } & CommandOptions = {},
+    { dry_run, overwrite, idempotencyKey }: { dry_run?: boolean; overwrite?: boolean } & CommandOptions = {},
   ): Promise<wire.Applied> {
     const form = new FormData();
     for (const file of files) {
@@ -131,7 +134,7 @@ export class Weirgate {
     return this.#transport.command({
       method: "POST",
       path: "apply",
-      query: { dry_run },
+      query: { dry_run, overwrite },
       contentType: multipart.headers.get("content-type") as string,
       body: new Uint8Array(await multipart.arrayBuffer()),
       idempotencyKey,
@@ -173,6 +176,28 @@ export class Weirgate {
     return (await this.#transport.post<wire.Published>("messages", { messages }, options)).results;
   }
 
+  pause(what: Pausable, pause: wire.NewPause = {}): Promise<void> {
+    return this.#transport.post(`${pathOf(what)}pause`, pause);
+  }
+
+  resume(what: Pausable, reason: wire.Reason = {}): Promise<void> {
+    return this.#transport.post(`${pathOf(what)}resume`, reason);
+  }
+
+  pauses(): Promise<wire.Page<wire.Pause>> {
+    return this.#transport.get("pauses");
+  }
+
+  /** Every reason that the work with this id, business key or name is not moving. */
+  why(what: string): Promise<wire.Why> {
+    return this.#transport.get(path`why/${what}`);
+  }
+
+  /** What needs a person in any namespace, worst first. */
+  doctor(): Promise<unknown> {
+    return this.#transport.get("doctor");
+  }
+
   /** Stops the workers gracefully, lets calls that are under way finish, and closes the connections. */
   close(): Promise<void> {
     this.#closed ??= this.#close();
@@ -184,6 +209,13 @@ export class Weirgate {
     await Promise.all([this.#enqueues.settled(), this.#starts.settled(), this.#results.settled()]);
     await this.#transport.close();
   }
+}
+
+function pathOf(what: Pausable): string {
+  if (what === "everything") return "";
+  if ("namespace" in what) return path`namespaces/${what.namespace}/`;
+  if ("process" in what) return path`processes/${what.process}/`;
+  return "queue" in what ? path`queues/${what.queue}/` : path`schedules/${what.schedule}/`;
 }
 
 function enqueued({ ids, duplicates = [] }: wire.Ids): Enqueued[] {

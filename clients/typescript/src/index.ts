@@ -1,4 +1,11 @@
-export { type Enqueued, type EnqueueOptions, type Source, type StartOptions, Weirgate } from "./client.js";
+export {
+  type Enqueued,
+  type EnqueueOptions,
+  type Pausable,
+  type Source,
+  type StartOptions,
+  Weirgate,
+} from "./client.js";
 export type { ActiveJob } from "./delivery.js";
 export { BpmnError, JobFailure, type JobFailureOptions, WeirgateError } from "./errors.js";
 export { RawJson } from "./json.js";

@@ -27,6 +27,16 @@ export class Jobs extends Resource {
     return this.transport.post(path`jobs/${id}/retry`, retry, { idempotencyKey });
   }
 
+  /** Ends a delay or backoff. */
+  runNow(id: wire.Id, options?: CommandOptions): Promise<void> {
+    return this.transport.post(path`jobs/${id}/run-now`, {}, options);
+  }
+
+  /** Takes a job from its worker, with no attempt spent. */
+  release(id: wire.Id, options?: CommandOptions): Promise<void> {
+    return this.transport.post(path`jobs/${id}/release`, {}, options);
+  }
+
   /** Aborting a task of a process cancels its instance. */
   abort(id: wire.Id, { idempotencyKey, ...reason }: wire.Reason & CommandOptions = {}): Promise<void> {
     return this.transport.post(path`jobs/${id}/abort`, reason, { idempotencyKey });
@@ -45,6 +55,16 @@ export class Queues extends Resource {
   /** A setting that is left out goes back to its default. */
   define(name: string, definition: wire.QueueDefinition): Promise<wire.Queue> {
     return this.transport.command({ method: "PUT", path: path`queues/${name}`, body: encode(definition) });
+  }
+
+  /** Changes the settings that are named. Null gives one its default again. */
+  set(name: string, changes: wire.QueueDefinition): Promise<wire.Queue> {
+    return this.transport.command({ method: "PATCH", path: path`queues/${name}`, body: encode(changes) });
+  }
+
+  /** Deletes the definition. The jobs stay, under the default settings. */
+  delete(name: string): Promise<void> {
+    return this.transport.command({ method: "DELETE", path: path`queues/${name}` });
   }
 }
 
