@@ -37,11 +37,13 @@ export interface Peer {
   jobs?: number;
   /** For a peer with workflows: how many are in flight in W1. */
   inFlight?: number;
+  /** It runs the workloads of controls.ts. */
+  controls?: boolean;
   /** Restart the last server between Q1's enqueue and drain. */
   coldDrain?: boolean;
 }
 
-const weirgate = { client: "weirgate", jobs: 300_000, inFlight: 128 };
+const weirgate = { client: "weirgate", jobs: 300_000, inFlight: 128, controls: true };
 
 export const peers: Record<string, Peer> = {
   "weirgate-sqlite": { ...weirgate, servers: ["weirgate-sqlite"] },

@@ -14,3 +14,7 @@ export async function retry<T>(attempt: () => T | Promise<T>, everyMs = 20): Pro
 export async function until(condition: () => boolean | Promise<boolean>): Promise<void> {
   while (!(await condition())) await sleep(5);
 }
+
+export async function parallel(width: number, task: () => Promise<void>): Promise<void> {
+  await Promise.all(Array.from({ length: width }, task));
+}

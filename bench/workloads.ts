@@ -1,10 +1,11 @@
 // The workloads. One Node process is both producer and worker.
 import { setTimeout as sleep } from "node:timers/promises";
+import { controls } from "./controls.ts";
 import { Ledger } from "./ledger.ts";
 import type { ClientModule, Peer, QueueClient } from "./peers.ts";
 import { machineCpuSeconds, type Server, sum } from "./processes.ts";
 import { analyzePostgres } from "./servers.ts";
-import { retry, until } from "./wait.ts";
+import { parallel, retry, until } from "./wait.ts";
 
 const BATCH = 500;
 
@@ -22,8 +23,8 @@ export interface Run extends Sizes {
 
 export type Figures = Record<string, number>;
 
-interface Workload {
-  needs: "jobs" | "inFlight";
+export interface Workload {
+  needs: "jobs" | "inFlight" | "controls";
   /** The figures that the table shows, with their headings. */
   columns: Record<string, string>;
   run(run: Run): Promise<Figures>;
@@ -32,10 +33,6 @@ interface Workload {
 const ledger = new Ledger();
 const now = (): number => performance.now() / 1000;
 const memoryMb = ({ servers }: Run): number => sum(servers.map((server) => server.memoryMb()));
-
-async function parallel(width: number, task: () => Promise<void>): Promise<void> {
-  await Promise.all(Array.from({ length: width }, task));
-}
 
 /** Starts a stopwatch that also tells who used the CPU, in cores. `other` is the kernel, and interference. */
 function meter({ servers }: Run): (count: number, prefix?: string) => Figures {
@@ -219,4 +216,6 @@ export const workloads: Record<string, Workload> = {
       return { count: ledger.made, backlog_mb, restart_s: first - start, repeats: ledger.repeats };
     },
   },
+
+  ...controls,
 };
