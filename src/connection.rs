@@ -28,6 +28,10 @@ pub struct Connection {
 
 impl Connection {
     pub fn client(&self) -> Result<Client> {
+        self.client_with(|settings| settings)
+    }
+
+    pub fn client_with(&self, adjust: impl FnOnce(Settings) -> Settings) -> Result<Client> {
         let mut settings = Settings {
             url: self.url.clone(),
             token: filled(self.token.as_deref()),
@@ -36,7 +40,7 @@ impl Connection {
             ..Settings::default()
         };
         settings.token_file = settings.loopback_port().and_then(weirgate_api::token_file);
-        Ok(Client::new(settings).map_err(|error| Usage(error.to_string()))?)
+        Ok(Client::new(adjust(settings)).map_err(|error| Usage(error.to_string()))?)
     }
 }
 

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod definitions;
 mod demo;
+mod doctor;
 mod enqueue;
 mod eval;
 mod faults;
@@ -19,6 +20,7 @@ mod run;
 mod serve;
 mod start;
 mod tokens;
+mod why;
 mod work;
 
 use anyhow::Result;
@@ -40,6 +42,8 @@ pub enum Command {
     Message(message::Message),
     Enqueue(enqueue::Enqueue),
     Work(work::Work),
+    Why(why::Why),
+    Doctor(doctor::Doctor),
     Pause(pause::Pause),
     Resume(pause::Resume),
     Pauses(pause::Pauses),
@@ -79,6 +83,8 @@ impl Command {
             Self::Message(command) => command.run(&client()?, output).await,
             Self::Enqueue(command) => command.run(&client()?, output).await,
             Self::Work(command) => command.run(connection, output).await,
+            Self::Why(command) => command.run(&client()?, output).await,
+            Self::Doctor(command) => command.run(connection, output).await,
             Self::Queues(command) => command.run(&client()?, output).await,
             Self::Jobs(command) => command.run(&client()?, output).await,
             Self::Processes(command) => command.run(&client()?, output).await,

@@ -14,6 +14,8 @@ fn each_command_of_the_tour_works_as_printed_and_nothing_is_left_behind() {
     shell.env.push(("WEIRGATE_URL", demo.listening()));
 
     for expected in [
+        "2 faults are open",
+        "Remedy: weirgate faults retry",
         "faulted",
         "PAYMENT_DOWN",
         "Attempt 3 failed",
@@ -28,7 +30,8 @@ fn each_command_of_the_tour_works_as_printed_and_nothing_is_left_behind() {
         let mut pasted = Command::new("/bin/sh");
         pasted.args(["-c", &printed]).env_clear();
         pasted.env("PATH", std::env::var_os("PATH").unwrap());
-        Ran::of(pasted.env("XDG_STATE_HOME", shell.home.path())).exits(0, expected);
+        let status = printed.contains(" doctor").into();
+        Ran::of(pasted.env("XDG_STATE_HOME", shell.home.path())).exits(status, expected);
     }
 
     for (order, end) in [("A-1", "shipped"), ("A-2", "refused"), ("A-6", "shipped")] {

@@ -6,6 +6,7 @@ mod controls;
 mod corpus;
 mod crash;
 mod demo;
+mod doctor;
 mod fsync;
 mod http;
 mod outage;

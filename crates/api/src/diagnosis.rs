@@ -37,6 +37,8 @@ pub struct QueueStatus {
     pub drain_rate: f64,
     /// How long a time the rates cover.
     pub observed: Option<Duration>,
+    /// Set while the jobs that are due and not leased keep getting more.
+    pub growth: Option<Growth>,
     /// From ready to leased.
     pub wait_time: Option<Percentiles>,
     /// From leased to a result or a lapse.
@@ -45,12 +47,19 @@ pub struct QueueStatus {
     pub workers: Vec<String>,
     /// Lease requests that wait for a job now.
     pub polls: u32,
-    /// With a full capacity: the jobs that have held it longest.
+    /// With a full capacity or busy workers: the jobs that have run longest.
     pub longest_running: Vec<RunningJob>,
     /// The first few keys that a faulted job blocks.
     pub blocked_keys: Vec<BlockedKey>,
     /// What `why` says of the queue.
     pub reasons: Vec<Cause>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Growth {
+    pub from: u64,
+    pub to: u64,
+    pub within: Duration,
 }
 
 /// Each is at most a fifth above the true value.

@@ -27,6 +27,7 @@ mod client;
 mod coalescer;
 mod controls;
 mod credentials;
+mod diagnosis;
 mod error;
 mod leases;
 mod outcome;

@@ -1,6 +1,7 @@
 //! Work that the engine does by itself when its time comes, a slice for each batch.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::fmt;
 
 use minicbor::{Decode, Encode};
 
@@ -125,6 +126,17 @@ pub(crate) enum Item {
     Errand(Key),
 }
 
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Review => f.write_str("the review of pauses and blackouts"),
+            Self::DelayedJob(job) => write!(f, "the end of the delay of job {job}"),
+            Self::Lease(job) => write!(f, "the lapse of the lease of job {job}"),
+            Self::Errand(key) => write!(f, "the timer or errand {key:?}"),
+        }
+    }
+}
+
 impl Item {
     pub fn run(&self, tx: &mut Tx) -> Handled {
         match self {
@@ -162,16 +174,19 @@ pub(crate) struct Slice {
     pub items: Vec<Item>,
     /// When the first item that is not due yet will be.
     pub next: Option<i64>,
+    /// When the oldest of the items came due.
+    pub oldest: Option<i64>,
     pub missed: bool,
 }
 
 impl Slice {
-    pub fn collect(tx: &mut Tx, set_aside: &BTreeSet<Item>) -> Self {
+    pub fn collect(tx: &mut Tx) -> Self {
+        let set_aside = std::mem::take(&mut tx.set_aside);
         let (now, downtime) = (tx.now(), tx.head.downtime);
         let mut slice = Self::default();
         let mut source = Source {
             slice: &mut slice,
-            set_aside,
+            set_aside: &set_aside,
             now,
             taken: 0,
         };
@@ -196,13 +211,14 @@ impl Slice {
             source.offer(due.at, [Item::Errand(due.key())])
         });
         source.end(scanned);
+        tx.set_aside = set_aside;
         slice
     }
 }
 
 struct Source<'a> {
     slice: &'a mut Slice,
-    set_aside: &'a BTreeSet<Item>,
+    set_aside: &'a BTreeMap<Item, String>,
     now: i64,
     taken: usize,
 }
@@ -214,11 +230,15 @@ impl Source<'_> {
             self.slice.next = Some(self.slice.next.map_or(at, |next| next.min(at)));
             return false;
         }
+        let before = self.slice.items.len();
         self.slice.items.extend(
             items
                 .into_iter()
-                .filter(|item| !self.set_aside.contains(item)),
+                .filter(|item| !self.set_aside.contains_key(item)),
         );
+        if self.slice.items.len() > before {
+            self.slice.oldest = Some(self.slice.oldest.map_or(at, |oldest| oldest.min(at)));
+        }
         self.slice.items.len() - self.taken < SLICE
     }
 

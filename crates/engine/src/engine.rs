@@ -3,7 +3,7 @@
 //! A driver feeds it time, requests, commit results and loaded rows. After any of those it calls, in this order,
 //! [`Engine::take_batch`], [`Engine::take_reads`] and [`Engine::take_answers`].
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::mem;
 
 use crate::data::{Batch, Head, Read, Rows};
@@ -61,7 +61,6 @@ pub struct Engine {
     loading: Option<Vec<Read>>,
     due_missed: bool,
     next_due: Option<i64>,
-    set_aside: BTreeSet<Item>,
     set_aside_until: i64,
     /// This many more batches have one author each, to find the one whose row the database refuses.
     lone_batches: usize,
@@ -83,7 +82,6 @@ impl Engine {
             loading: None,
             due_missed: false,
             next_due: None,
-            set_aside: BTreeSet::new(),
             set_aside_until: 0,
             lone_batches: 0,
             answers: Vec::new(),
@@ -109,6 +107,7 @@ impl Engine {
         );
         (self.tx.waiters, self.tx.monitor) = (old.waiters, old.monitor);
         self.tx.pause_of_everything = old.pause_of_everything;
+        self.tx.set_aside = old.set_aside;
         self.tx.stirred = self.tx.waiters.topics();
         for table in self.tx.tables.all() {
             let spec = table.spec();
@@ -324,7 +323,7 @@ impl Engine {
 
     /// When there is next something to do, if no commit or load is under way.
     pub fn next_wake(&self) -> Option<i64> {
-        let retry = (!self.set_aside.is_empty()).then_some(self.set_aside_until);
+        let retry = (!self.tx.set_aside.is_empty()).then_some(self.set_aside_until);
         // A review that is due already waits for a load, or was set aside.
         let review = self.tx.review_at.filter(|at| *at > self.now());
         let alarm = self.tx.alarms.first().map(|(at, _)| *at);
@@ -418,9 +417,9 @@ impl Engine {
 
     fn run_due(&mut self) {
         if self.now() >= self.set_aside_until {
-            self.set_aside.clear();
+            self.tx.set_aside.clear();
         }
-        let slice = Slice::collect(&mut self.tx, &self.set_aside);
+        let slice = Slice::collect(&mut self.tx);
         (self.next_due, self.due_missed) = (slice.next, slice.missed);
         self.tx.steps_left = STEPS_PER_SLICE;
         // Due work has a share of its own, so that a flood of requests cannot hold it up.
@@ -453,8 +452,8 @@ impl Engine {
     }
 
     fn set_aside(&mut self, item: Item, cause: &str) {
-        tracing::error!("due work ({item:?}) is set aside for a minute: {cause}");
-        self.set_aside.insert(item);
+        tracing::error!("due work ({item}) is set aside for a minute: {cause}");
+        self.tx.set_aside.insert(item, cause.into());
         self.set_aside_until = self.now() + SET_ASIDE_MS;
     }
 

@@ -17,11 +17,12 @@ mod rejection;
 mod reply;
 mod request;
 mod sandbox;
+mod trend;
 mod tx;
 mod waiters;
 
 pub use command::*;
-pub use diagnosis::{Question, Told};
+pub use diagnosis::{Health, Question, Told, wording};
 pub use engine::{Engine, Fate};
 pub use rejection::{Code, Rejection};
 pub use reply::{Delivery, Reply, Started};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use weirgate_api::{Duration, Percentiles, QueueStatus};
 
 use crate::data::Text;
+use crate::trend::Trend;
 
 const WINDOW_MS: i64 = 60_000;
 /// Longer than the pause between a worker's heartbeats under the default lease.
@@ -22,8 +23,8 @@ pub(crate) enum Effect {
 
 #[derive(Clone, Copy)]
 pub(crate) enum JobEvent {
-    Arrived,
-    Drained,
+    Arrived { backlog: u64 },
+    Drained { backlog: u64 },
     Waited(i64),
     Ran(i64),
 }
@@ -42,6 +43,7 @@ struct Watch {
     /// When each worker was last heard from.
     workers: BTreeMap<Text, i64>,
     last_poll: Option<i64>,
+    trend: Trend,
 }
 
 #[derive(Default)]
@@ -64,13 +66,19 @@ impl Monitor {
                     None
                 }
             };
-            let Some(Watch { current, .. }) = watch else {
+            let Some(Watch { current, trend, .. }) = watch else {
                 continue;
             };
             for effect in run {
                 match effect {
-                    Effect::Job(_, JobEvent::Arrived) => current.arrived += 1,
-                    Effect::Job(_, JobEvent::Drained) => current.drained += 1,
+                    Effect::Job(_, JobEvent::Arrived { backlog }) => {
+                        current.arrived += 1;
+                        trend.record(*backlog, now);
+                    }
+                    Effect::Job(_, JobEvent::Drained { backlog }) => {
+                        current.drained += 1;
+                        trend.record(*backlog, now);
+                    }
                     Effect::Job(_, JobEvent::Waited(time)) => current.waits.add(*time),
                     Effect::Job(_, JobEvent::Ran(time)) => current.runs.add(*time),
                     Effect::Log(_) => {}
@@ -118,6 +126,7 @@ impl Monitor {
             return QueueStatus::default();
         };
         watch.rotate(now);
+        let growth = watch.trend.growth(now);
         let windows = || watch.previous.iter().chain([&watch.current]);
         let observed = (now - windows().next().map_or(now, |first| first.start)).max(1000);
         let rate = |count: fn(&Window) -> u64| {
@@ -130,6 +139,7 @@ impl Monitor {
         QueueStatus {
             arrival_rate: rate(|window| window.arrived),
             drain_rate: rate(|window| window.drained),
+            growth,
             observed: Some(Duration::of(observed)),
             wait_time: Histogram::percentiles(windows().map(|window| &window.waits)),
             run_time: Histogram::percentiles(windows().map(|window| &window.runs)),

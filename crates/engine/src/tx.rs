@@ -1,10 +1,11 @@
 //! What a handler works with: the tables, time, ids and randomness, behind one undo log.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables};
+use crate::due::Item;
 use crate::holds::Pause;
 use crate::monitor::{Effect, Monitor};
 use crate::rejection::{Code, Handled, Rejection, Stop};
@@ -36,10 +37,12 @@ pub(crate) struct Tx {
     pub review_at: Option<i64>,
     /// Of the open batch.
     pub effects: Vec<Effect>,
-    /// These three outlive a spell of ownership.
+    /// These four outlive a spell of ownership.
     pub waiters: Waiters,
     pub monitor: Monitor,
     pub pause_of_everything: Option<Pause>,
+    /// Due work that could not be done, and why.
+    pub set_aside: BTreeMap<Item, String>,
     /// A message has added its key's next subscribers to the coming load. Once for each load is enough.
     pub subscribers_wanted: bool,
     /// `head.next_id` at the last [`Tx::settle`].
@@ -74,6 +77,7 @@ impl Tx {
             waiters: Waiters::default(),
             monitor: Monitor::default(),
             pause_of_everything: None,
+            set_aside: BTreeMap::new(),
             subscribers_wanted: false,
             settled_id: head.next_id,
         }

@@ -1,30 +1,35 @@
 //! Questions to a namespace: to its loop, or to its rows while it does not run here.
 
-use weirgate_api::{Cause, Why};
+use std::time::Duration;
+
+use weirgate_api::{Cause, Queue, Why};
 use weirgate_engine::data::Head;
+use weirgate_engine::wording::length;
 use weirgate_engine::{Code, Command, Engine, Question, Request, Told};
 
 use crate::hosted::Hosted;
 use crate::http::Refusal;
 use crate::node::DEFAULT_NAMESPACE;
 
+const QUEUES_PER_PAGE: usize = 250;
+
 impl Hosted {
     pub async fn ask(&self, question: Question) -> Result<Told, Refusal> {
         let request = Request::one("server".into(), Command::Ask(question))?;
-        let (mut told, absence) = match self.call_one(request.clone()).await {
-            Ok(reply) => (reply.told(), None),
+        let (mut told, runs_here) = match self.call_one(request.clone()).await {
+            Ok(reply) => (reply.told(), true),
             Err(refusal) if refusal.code == Code::Unavailable => {
-                (self.ask_the_rows(request).await?, self.unavailable())
+                (self.ask_the_rows(request).await?, false)
             }
             Err(refusal) => return Err(refusal.into()),
         };
         match &mut told {
             Told::Why(Why { subjects, reasons }) if !subjects.is_empty() => {
-                self.complete(reasons, &absence)
+                self.complete(reasons, runs_here)
             }
             Told::Queues(queues) => queues
                 .iter_mut()
-                .for_each(|queue| self.complete(&mut queue.status.reasons, &absence)),
+                .for_each(|queue| self.complete(&mut queue.status.reasons, runs_here)),
             _ => {}
         }
         Ok(told)
@@ -48,27 +53,100 @@ impl Hosted {
         }
     }
 
-    /// Adds what the engine cannot know: its namespace's name, and whether it runs.
-    fn complete(&self, causes: &mut Vec<Cause>, absence: &Option<String>) {
-        if let Some(absence) = absence {
-            // Only the node that runs a namespace knows its workers.
-            causes.retain(|cause| !["no_worker", "busy"].contains(&&*cause.code));
-            causes.push(Cause {
-                code: "unavailable".into(),
-                about: format!("namespace {}", self.name),
-                detail: format!("it does not run on this server: {absence}"),
-                remedy: "weirgate doctor".into(),
-                until: None,
-            });
-        }
-        if self.name != DEFAULT_NAMESPACE {
-            for cause in causes {
-                cause.remedy = cause.remedy.replacen(
-                    "weirgate",
-                    &format!("weirgate --namespace {}", self.name),
-                    1,
-                );
+    /// For whoever needs an answer even while the store hangs.
+    pub async fn promptly<T>(
+        &self,
+        answer: impl Future<Output = Result<T, Refusal>>,
+    ) -> Result<T, Refusal> {
+        let patience = patience(self.vitals.stall().is_some());
+        within(patience, answer).await.unwrap_or_else(|| {
+            let detail = format!(
+                "namespace {} did not get the rows for an answer within {patience:?}",
+                self.name
+            );
+            Err(Code::Unavailable.because(detail).into())
+        })
+    }
+
+    /// At most so many queues, by name. It asks page by page, so that the loop works in between.
+    pub async fn first_queues(&self, most: usize) -> Result<Vec<Queue>, Refusal> {
+        let mut queues: Vec<Queue> = Vec::new();
+        loop {
+            // No name holds a control character, so this is before the next one.
+            let from = queues.last().map(|last| format!("{}\u{1}", last.name));
+            let wanted = QUEUES_PER_PAGE.min(most - queues.len());
+            let question = Question::QueuesFrom(from.unwrap_or_default(), wanted);
+            let page = self.promptly(self.ask(question)).await?.queues();
+            let is_last = page.len() < wanted;
+            queues.extend(page);
+            if is_last || queues.len() == most {
+                return Ok(queues);
             }
         }
+    }
+
+    /// What holds up the whole namespace, and the engine cannot know.
+    pub fn troubles(&self) -> Vec<Cause> {
+        let stall = self.vitals.stall().map(|waited| {
+            let waited = length(waited.as_millis() as i64);
+            (
+                "store_stalled",
+                format!("the store has not answered for {waited}"),
+            )
+        });
+        let failure = self.vitals.failure().map(|cause| ("store_failing", cause));
+        let absence = self.unavailable().map(|absence| {
+            (
+                "unavailable",
+                format!("it does not run on this server: {absence}"),
+            )
+        });
+        let troubles = [stall, failure, absence].into_iter().flatten();
+        troubles
+            .map(|(code, detail)| self.trouble(code, detail))
+            .collect()
+    }
+
+    pub fn trouble(&self, code: &str, detail: String) -> Cause {
+        Cause {
+            code: code.into(),
+            about: format!("namespace {}", self.name),
+            detail,
+            remedy: "weirgate doctor".into(),
+            until: None,
+        }
+    }
+
+    /// Adds the namespace's troubles, and its name.
+    fn complete(&self, causes: &mut Vec<Cause>, runs_here: bool) {
+        if !runs_here {
+            // Only the node that runs a namespace knows its workers.
+            causes.retain(|cause| !["no_worker", "busy"].contains(&&*cause.code));
+        }
+        if self.name != DEFAULT_NAMESPACE {
+            for cause in causes.iter_mut() {
+                cause.remedy = in_namespace(&cause.remedy, &self.name);
+            }
+        }
+        causes.extend(self.troubles());
+    }
+}
+
+/// How long an answer may take. Once the store is known to hang, only what is in memory will come.
+pub(crate) fn patience(is_stalled: bool) -> Duration {
+    Duration::from_millis(if is_stalled { 250 } else { 2000 })
+}
+
+pub(crate) async fn within<T>(patience: Duration, answer: impl Future<Output = T>) -> Option<T> {
+    tokio::time::timeout(patience, answer).await.ok()
+}
+
+/// Makes a remedy that is a command of Weirgate's go to this namespace.
+pub(crate) fn in_namespace(remedy: &str, namespace: &str) -> String {
+    match remedy.strip_prefix("weirgate ") {
+        Some(command) if !command.starts_with("--namespace ") => {
+            format!("weirgate --namespace {namespace} {command}")
+        }
+        _ => remedy.into(),
     }
 }

@@ -16,6 +16,7 @@ use weirgate_store::{Claimed, Database, Failed, Writer};
 
 use crate::hosted::{Mailbox, Message, Parcel, STOPPING, Surroundings, unavailable};
 use crate::presence::Presence;
+use crate::vitals::Vitals;
 
 /// The loop looks at the clock at least this often, which is how it notices that it was frozen.
 const TICK_MS: i64 = 250;
@@ -62,6 +63,7 @@ pub(crate) struct Driver {
     unavailable: watch::Sender<Option<String>>,
     callers: HashMap<Ticket, oneshot::Sender<Parcel>>,
     is_stopping: bool,
+    pub vitals: Arc<Vitals>,
 }
 
 impl Driver {
@@ -89,6 +91,7 @@ impl Driver {
             unavailable,
             callers,
             is_stopping: false,
+            vitals: Arc::new(Vitals::new()),
         }
     }
 
@@ -99,7 +102,14 @@ impl Driver {
                 self.presence.beat().await?;
                 writer.lock().await.claim().await
             };
-            match claimed.await {
+            self.vitals.set_waiting(Some(Instant::now()));
+            let claimed = claimed.await;
+            self.vitals.set_waiting(None);
+            self.vitals.set_owner(match &claimed {
+                Ok(Claimed::No(owner)) => Some(owner.clone()),
+                _ => None,
+            });
+            match claimed {
                 Ok(Claimed::Yes { head, epoch }) => {
                     if self.unavailable.send_replace(None).is_some() {
                         tracing::info!("namespace {} runs here now", self.name);
@@ -181,6 +191,8 @@ impl Driver {
             .into_iter()
             .flatten()
             .min();
+            self.vitals.set_waiting(oldest);
+            let commit_began = commit.as_ref().map(|commit| commit.since);
             let wake = self.engine.next_wake().filter(|_| commit.is_none());
             let pause = wake.map_or(TICK_MS, |wake| {
                 (wake - self.presence.now()).clamp(1, TICK_MS)
@@ -202,13 +214,23 @@ impl Driver {
                 self.follow_pause();
             }
             match committed {
-                Some(Ok(())) => self.engine.committed(),
-                Some(Err(failed)) => return failed,
+                Some(Ok(())) => {
+                    let began = commit_began.expect("a commit was under way");
+                    self.vitals.committed(began.elapsed());
+                    self.engine.committed();
+                }
+                Some(Err(failed)) => {
+                    if matches!(failed.fate, Fate::NotApplied | Fate::Unknown) {
+                        self.vitals.failed(&failed.cause);
+                    }
+                    return failed;
+                }
                 None => {}
             }
             match loaded {
                 Some(Ok(rows)) => self.engine.loaded(rows),
                 Some(Err(error)) => {
+                    self.vitals.failed(&error.to_string());
                     ending = Some(Failed {
                         fate: Fate::NotApplied,
                         cause: error.to_string(),

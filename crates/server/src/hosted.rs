@@ -10,6 +10,7 @@ use weirgate_store::{Namespace, NamespaceEntry, Store, StoreError, Writer};
 
 use crate::driver::Driver;
 use crate::presence::Presence;
+use crate::vitals::Vitals;
 
 /// What a node gives each of its namespaces.
 #[derive(Clone)]
@@ -91,6 +92,7 @@ pub(crate) struct Hosted {
     pub created: i64,
     pub rows: Namespace,
     pub surroundings: Surroundings,
+    pub vitals: Arc<Vitals>,
     mailbox: Mailbox,
     /// Why the loop takes no commands now.
     unavailable: watch::Receiver<Option<String>>,
@@ -118,6 +120,7 @@ impl Hosted {
             mailbox.clone(),
             status,
         );
+        let vitals = driver.vitals.clone();
         tokio::spawn(driver.run(Writer::new(store.clone(), rows.clone())));
         let _ = unavailable.changed().await;
         Ok(Self {
@@ -125,6 +128,7 @@ impl Hosted {
             created: entry.created,
             rows,
             surroundings,
+            vitals,
             mailbox,
             unavailable,
         })

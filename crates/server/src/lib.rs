@@ -2,10 +2,12 @@
 
 mod admin_token;
 mod asking;
+mod doctor;
 mod driver;
 mod files;
 mod hosted;
 mod http;
+mod metrics;
 mod node;
 mod parsing;
 mod presence;
@@ -15,6 +17,7 @@ mod tokens;
 mod v1;
 mod v2;
 mod views;
+mod vitals;
 
 pub use files::check;
 pub use rehearsal::{Rehearsal, RehearsalState, rehearse};

@@ -41,6 +41,11 @@ impl Presence {
         system_time() + self.last().offset
     }
 
+    /// How far the database's clock is ahead of this machine's, in milliseconds.
+    pub fn offset(&self) -> i64 {
+        self.last().offset
+    }
+
     /// False once another node may have taken this one's namespaces.
     pub fn is_fresh(&self) -> bool {
         !self.store.is_shared()

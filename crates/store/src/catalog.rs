@@ -7,6 +7,7 @@ use weirgate_engine::data::Cell::{Bytes, Int};
 use weirgate_engine::data::{Head, decode};
 use weirgate_engine::holds::Pause;
 
+use crate::checkup::{Blocker, Room};
 use crate::database::{Backend, Database, body_of};
 use crate::error::{Result, StoreError};
 use crate::namespace::Namespace;
@@ -92,6 +93,15 @@ impl Store {
     /// The most connections that this node opens to PostgreSQL; `None` for a data folder.
     pub fn most_connections(&self) -> Option<usize> {
         self.backend.most_connections()
+    }
+
+    pub async fn room(&self) -> Result<Room> {
+        self.backend.room().await
+    }
+
+    /// It answers even when every other connection waits for a lock.
+    pub async fn blockers(&self) -> Result<Vec<Blocker>> {
+        self.backend.blockers().await
     }
 
     /// Tells this store from any other.

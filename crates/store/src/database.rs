@@ -5,6 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use weirgate_engine::data::{Cell, Changes, Key, Packed, Read, Record, Rows, TableSpec};
 
+use crate::checkup::{Blocker, Room};
 use crate::error::{CommitError, Result};
 
 /// A data folder, or a PostgreSQL database.
@@ -15,6 +16,10 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Makes these tables in one transaction, unless another server just has.
     async fn create(&self, namespace: Option<i64>, tables: &[&TableSpec]) -> Result<()>;
+
+    async fn room(&self) -> Result<Room>;
+
+    async fn blockers(&self) -> Result<Vec<Blocker>>;
 
     /// Whether other servers may use it at the same time.
     fn is_shared(&self) -> bool;

@@ -1,6 +1,7 @@
 //! Rows in tables. `sqlite` and `postgres` hold only what differs between the two databases.
 
 mod catalog;
+mod checkup;
 mod database;
 mod error;
 mod namespace;
@@ -13,6 +14,7 @@ pub use catalog::{
     BLOCK_IDS, DEFAULT_CONNECTIONS, MIN_CONNECTIONS, NODE_TIMEOUT_MS, NamespaceEntry, Store,
     TokenEntry,
 };
+pub use checkup::{Blocker, Room};
 pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};
 pub use namespace::{Namespace, Search};

@@ -13,6 +13,10 @@ pub fn tour(server: &Server, settings: &Settings, faults: &[Fault]) -> Result<Te
     let all: Vec<_> = faults.iter().map(|fault| fault.id.to_string()).collect();
     let stops = [
         (
+            "Ask what needs a person, and why one order is not moving:",
+            vec!["doctor".into(), format!("why {instance}")],
+        ),
+        (
             "See the orders, and why two of them are stuck:",
             vec![
                 "instances list".into(),

@@ -1,13 +1,15 @@
 //! Questions about the state of work. They change nothing, and wait for no commit.
 
+mod health;
 mod instances;
 mod jobs;
 mod messages;
 mod queues;
-mod wording;
+pub mod wording;
 
 use weirgate_api::{self as api, Why};
 
+pub use self::health::Health;
 use crate::data::Text;
 use crate::holds;
 use crate::rejection::Handled;
@@ -23,6 +25,7 @@ pub enum Question {
     QueuesFrom(String, usize),
     Pauses,
     Blackouts,
+    Health,
 }
 
 #[derive(Debug, Clone)]
@@ -31,6 +34,7 @@ pub enum Told {
     Queues(Vec<api::Queue>),
     Pauses(Vec<api::Pause>),
     Blackouts(Vec<api::Blackout>),
+    Health(Box<Health>),
 }
 
 /// Each kind of question has one kind of answer, which these take out.
@@ -47,6 +51,13 @@ impl Told {
             unreachable!("{self:?}")
         };
         queues
+    }
+
+    pub fn health(self) -> Health {
+        let Self::Health(health) = self else {
+            unreachable!("{self:?}")
+        };
+        *health
     }
 
     pub fn pauses(self) -> Vec<api::Pause> {
@@ -69,6 +80,7 @@ pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
         Question::Why(what) => Told::Why(why(tx, what)?),
         Question::Queues(names) => Told::Queues(queues::named(tx, names)?),
         Question::QueuesFrom(name, limit) => Told::Queues(queues::from(tx, name, *limit)?),
+        Question::Health => Told::Health(health::health(tx)?.into()),
         Question::Pauses => Told::Pauses(holds::pauses(tx)?),
         Question::Blackouts => Told::Blackouts(holds::blackouts(tx)?),
     })

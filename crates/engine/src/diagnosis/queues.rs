@@ -1,6 +1,6 @@
 //! How a queue is doing, and why it is not moving.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use weirgate_api::{self as api, BlockedKey, Cause, Duration, Id, QueueStatus, RunningJob, Why};
 
@@ -32,6 +32,7 @@ pub(super) fn named(tx: &mut Tx, names: &[Text]) -> Handled<Vec<api::Queue>> {
         }
         Ok(())
     })?;
+    name_longest_running(tx, &mut views)?;
     Ok(views)
 }
 
@@ -79,9 +80,6 @@ fn status(tx: &mut Tx, queue: &Queue) -> Handled<QueueStatus> {
         .into_iter()
         .filter(|bar| matches!(bar, Bar::Hold(_)) || counts.ready() > 0);
     let mut causes: Vec<_> = bars.map(|bar| of_bar(&bar, queue)).collect();
-    if causes.iter().any(|cause| cause.code == "capacity") {
-        status.longest_running = longest_running(tx, queue)?;
-    }
     if counts.ready() > 0 {
         causes.extend(lack_of_workers(tx, queue, causes.is_empty()));
     }
@@ -274,16 +272,30 @@ fn blocked_keys(tx: &mut Tx, queue: &Queue) -> Handled<Vec<BlockedKey>> {
     Ok(blocked)
 }
 
-fn longest_running(tx: &mut Tx, queue: &Queue) -> Handled<Vec<RunningJob>> {
-    let mut jobs: Vec<Arc<Job>> = queue::leased(tx, queue)?;
+/// The leases of a namespace stand in one line, which is read once for all of its queues.
+fn name_longest_running(tx: &mut Tx, queues: &mut [api::Queue]) -> Handled {
+    let is_full = |cause: &Cause| ["capacity", "busy"].contains(&&*cause.code);
+    let mut full: BTreeMap<_, _> = queues
+        .iter_mut()
+        .filter(|queue| queue.counts.leased > 0 && queue.status.reasons.iter().any(is_full))
+        .map(|queue| (&*queue.name, &mut queue.status.longest_running))
+        .collect();
+    if full.is_empty() {
+        return Ok(());
+    }
+    let mut jobs = queue::leased(tx)?;
     jobs.sort_by_key(|job| job.since);
-    let view = |job: &Arc<Job>| RunningJob {
-        id: Id(job.id),
-        worker: job
-            .lease()
-            .and_then(|lease| lease.worker.as_ref())
-            .map(Text::to_string),
-        running: Duration::of(tx.now() - job.since),
-    };
-    Ok(jobs.iter().take(NAMED).map(view).collect())
+    for job in jobs {
+        if let Some(named) = full.get_mut(&*job.queue)
+            && named.len() < NAMED
+        {
+            let worker = job.lease().and_then(|lease| lease.worker.as_ref());
+            named.push(RunningJob {
+                id: Id(job.id),
+                worker: worker.map(Text::to_string),
+                running: Duration::of(tx.now() - job.since),
+            });
+        }
+    }
+    Ok(())
 }

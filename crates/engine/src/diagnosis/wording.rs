@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use weirgate_api::{Cause, Duration, Time};
 
-use crate::holds::{Hold, Pause};
+use crate::holds::{Hold, Pause, Reach};
 use crate::queue::{Bar, Queue};
 
 /// `about` is filled in by [`about`], and `remedy` is what follows `weirgate`.
@@ -28,7 +28,7 @@ pub(super) fn about(subject: &str, mut causes: Vec<Cause>) -> Vec<Cause> {
 }
 
 /// A user's text as one word of a shell command.
-pub(super) fn word(text: &str) -> Cow<'_, str> {
+pub fn word(text: &str) -> Cow<'_, str> {
     shlex::Quoter::new()
         .allow_nul(true)
         .quote(text)
@@ -40,12 +40,20 @@ pub(super) fn time(millis: i64) -> String {
 }
 
 /// To the second, once it is that long.
-pub(super) fn length(millis: i64) -> Duration {
+pub fn length(millis: i64) -> Duration {
     Duration::of(if millis < 1000 {
         millis
     } else {
         millis - millis % 1000
     })
+}
+
+/// As `pause` and `resume` take it.
+pub(super) fn reach(reach: &Reach) -> String {
+    let scope = reach.scope().as_str();
+    reach
+        .name()
+        .map_or(scope.into(), |name| format!("{scope} {}", word(name)))
 }
 
 pub(super) fn of_hold(hold: &Hold) -> Cause {
@@ -57,10 +65,7 @@ pub(super) fn of_hold(hold: &Hold) -> Cause {
             reason,
             until,
         }) => {
-            let scope = reach.scope().as_str();
-            let what = reach
-                .name()
-                .map_or(scope.into(), |name| format!("{scope} {}", word(name)));
+            let what = self::reach(reach);
             let end = until
                 .map(|until| format!(" until {}", time(until)))
                 .unwrap_or_default();

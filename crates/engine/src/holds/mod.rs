@@ -103,15 +103,24 @@ pub(crate) enum Hold {
 
 /// Every pause and blackout that covers a queue, process or schedule now.
 pub(crate) fn on(tx: &mut Tx, subject: &Reach) -> Handled<Vec<Hold>> {
+    reaching(tx, |reach| reach.covers(subject))
+}
+
+/// Every pause and blackout that is on now.
+pub(crate) fn all(tx: &mut Tx) -> Handled<Vec<Hold>> {
+    reaching(tx, |_| true)
+}
+
+fn reaching(tx: &mut Tx, is_wanted: impl Fn(&Reach) -> bool) -> Handled<Vec<Hold>> {
     let (holds, now) = (tx.get::<Holds>(0)?, tx.now());
     let pauses = tx
         .pause_of_everything
         .iter()
         .chain(holds.iter().flat_map(|holds| &holds.pauses));
-    let pauses = pauses.filter(|pause| pause.is_on(now) && pause.reach.covers(subject));
+    let pauses = pauses.filter(|pause| pause.is_on(now) && is_wanted(&pause.reach));
     let mut found: Vec<_> = pauses.cloned().map(Hold::Pause).collect();
     for blackout in holds.iter().flat_map(|holds| &holds.blackouts) {
-        if blackout.reaches.iter().any(|reach| reach.covers(subject))
+        if blackout.reaches.iter().any(&is_wanted)
             && let Some(window) = blackout.window(tx)?.filter(|window| window.from <= now)
         {
             found.push(Hold::Blackout {

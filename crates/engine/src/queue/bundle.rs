@@ -158,14 +158,11 @@ pub(crate) fn oldest_ready(tx: &mut Tx, queue: &Queue) -> Handled<Option<i64>> {
     Ok(load(tx, &firsts)?.iter().map(|job| job.since).min())
 }
 
-/// The leased jobs of a queue, or some of them if the namespace has very many.
-pub(crate) fn leased(tx: &mut Tx, queue: &Queue) -> Handled<Vec<Arc<Job>>> {
+/// The leased jobs, or some of them if the namespace has very many.
+pub(crate) fn leased(tx: &mut Tx) -> Handled<Vec<Arc<Job>>> {
     let mut ids = Vec::new();
     first_jobs(tx, &Line::Leased, SEEN_LEASES, &mut ids)?;
-    Ok(load(tx, &ids)?
-        .into_iter()
-        .filter(|job| job.queue == queue.name)
-        .collect())
+    load(tx, &ids)
 }
 
 /// All that miss are loaded together.

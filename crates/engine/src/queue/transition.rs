@@ -27,7 +27,7 @@ pub(super) fn save_at(
     job.bundle = bundle::join(tx, &job, place)?;
     *queue.count(&job.standing) += 1;
     if before.is_none_or(|before| discriminant(&before.standing) != discriminant(&job.standing)) {
-        observe(tx, before, &job);
+        observe(tx, &queue, before, &job);
         job.since = tx.now();
         let frees_capacity =
             queue.capacity().is_some() && before.is_some_and(|before| before.lease().is_some());
@@ -67,13 +67,14 @@ pub(super) fn after_delay(now: i64, delay: i64) -> Standing {
     }
 }
 
-fn observe(tx: &mut Tx, before: Option<&Job>, job: &Job) {
+fn observe(tx: &mut Tx, queue: &Queue, before: Option<&Job>, job: &Job) {
     let is_out = |job: &Job| job.is_finished() || matches!(job.standing, Standing::Faulted { .. });
-    let elapsed = tx.now() - job.since;
+    let (elapsed, counts) = (tx.now() - job.since, queue.counts());
+    let backlog = counts.waiting - counts.delayed - counts.held;
     let mut report = |event| tx.effects.push(Effect::Job(job.queue.clone(), event));
     match (before.is_none_or(is_out), is_out(job)) {
-        (true, false) => report(JobEvent::Arrived),
-        (false, true) => report(JobEvent::Drained),
+        (true, false) => report(JobEvent::Arrived { backlog }),
+        (false, true) => report(JobEvent::Drained { backlog }),
         _ => {}
     }
     if job.lease().is_some() {

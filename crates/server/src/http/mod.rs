@@ -25,6 +25,7 @@ pub(crate) fn router(node: Arc<Node>) -> Router {
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
+        .route("/metrics", get(crate::metrics::scrape))
         .merge(v1::router())
         .nest("/v2", v2::router())
         .fallback(no_route)

@@ -1,8 +1,9 @@
 //! Why work is not moving.
 
 use axum::Json;
+use futures_util::future::try_join_all;
 use utoipa_axum::routes;
-use weirgate_api::{Id, Why};
+use weirgate_api::{Checkup, Id, Why};
 use weirgate_engine::data::{Cell, Row};
 use weirgate_engine::process::Instance;
 use weirgate_engine::{Code, Question};
@@ -11,11 +12,12 @@ use weirgate_store::Search;
 use super::Routes;
 use crate::hosted::Hosted;
 use crate::http::{Answer, Caller, InPath, Refusal};
+use crate::node::Node;
 
 const INSTANCES_OF_A_KEY: usize = 10;
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(why))
+    Routes::new().routes(routes!(why)).routes(routes!(doctor))
 }
 
 /// Give every reason that something is not moving
@@ -28,29 +30,18 @@ async fn why(
     }: Caller,
     InPath(what): InPath<String>,
 ) -> Answer<Why> {
-    let mut why = namespace.ask(Question::Why(what.clone())).await?.why();
-    // An id or a name is answered from memory, even when the store cannot be searched.
-    let with_key = match instances_with_key(&namespace, &what).await {
-        Err(_) if !why.subjects.is_empty() => Vec::new(),
-        found => found?,
+    let why = match explain(&node, &namespace, &what).await {
+        // That nothing can be looked up is the reason.
+        Err(refusal) if refusal.rejection.code == Code::Unavailable => {
+            let mut reasons = namespace.troubles();
+            if reasons.is_empty() {
+                reasons.push(namespace.trouble("unavailable", refusal.rejection.detail));
+            }
+            let subjects = vec![format!("{what:.200?} (it cannot be looked up now)")];
+            Why { subjects, reasons }
+        }
+        why => why?,
     };
-    for instance in with_key
-        .iter()
-        .filter(|instance| instance.id.to_string() != what)
-    {
-        let more = namespace
-            .ask(Question::Why(instance.id.to_string()))
-            .await?
-            .why();
-        why.subjects.extend(more.subjects);
-        why.reasons.extend(more.reasons);
-    }
-    if why.subjects.is_empty()
-        && let Ok(Id(id)) = what.parse()
-        && let Ok(owner) = node.namespace_of(id).await
-    {
-        why = owner.ask(Question::Why(what.clone())).await?.why();
-    }
     if why.subjects.is_empty() {
         return Err(Code::NotFound
             .because(format!(
@@ -60,6 +51,54 @@ async fn why(
             .into());
     }
     Ok(Json(why))
+}
+
+/// Check the server, its store and every namespace
+///
+/// It answers with 200 whatever it finds, even while the store is down.
+#[utoipa::path(get, path = "/doctor", tag = "diagnosis", responses((status = OK, body = Checkup)))]
+async fn doctor(caller: Caller) -> Json<Checkup> {
+    Json(crate::doctor::checkup(&caller.node, &caller.namespace.name).await)
+}
+
+async fn explain(node: &Node, namespace: &Hosted, what: &str) -> Result<Why, Refusal> {
+    let (why, with_key) = tokio::join!(
+        ask(namespace, what),
+        namespace.promptly(instances_with_key(namespace, what))
+    );
+    let mut why = why?;
+    // An id or a name is answered from memory, even when the store cannot be searched.
+    let with_key = match with_key {
+        Err(_) if !why.subjects.is_empty() => Vec::new(),
+        found => found?,
+    };
+    let ids: Vec<_> = with_key
+        .iter()
+        .map(|instance| instance.id.to_string())
+        .collect();
+    let others = ids.iter().filter(|id| *id != what);
+    for more in try_join_all(others.map(|id| ask(namespace, id))).await? {
+        why.subjects.extend(more.subjects);
+        for reason in more.reasons {
+            if !why.reasons.contains(&reason) {
+                why.reasons.push(reason);
+            }
+        }
+    }
+    if why.subjects.is_empty()
+        && let Ok(Id(id)) = what.parse()
+    {
+        match namespace.promptly(node.namespace_of(id)).await {
+            Err(refusal) if refusal.rejection.code == Code::NotFound => {}
+            owner => why = ask(&*owner?, what).await?,
+        }
+    }
+    Ok(why)
+}
+
+async fn ask(namespace: &Hosted, what: &str) -> Result<Why, Refusal> {
+    let told = namespace.ask(Question::Why(what.into()));
+    Ok(namespace.promptly(told).await?.why())
 }
 
 /// The newest that have not ended, or else the newest that has.

@@ -29,6 +29,15 @@ impl Connections {
         Self(pool.build().expect("the pool has a runtime"))
     }
 
+    /// How many are open now.
+    pub fn open(&self) -> usize {
+        self.0.status().size
+    }
+
+    pub fn close_idle(&self) {
+        self.0.retain(|_, _| false);
+    }
+
     pub async fn call<T>(
         &self,
         call: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,

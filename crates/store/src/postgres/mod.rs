@@ -2,6 +2,7 @@
 //!
 //! Every call is one round trip. None leaves a transaction open, or relies on the state of its session.
 
+mod checkup;
 mod commit;
 mod connections;
 mod tables;
@@ -14,6 +15,7 @@ use weirgate_engine::queue::Job;
 
 use self::connections::Connections;
 use self::tables::Schema;
+use crate::checkup::{Blocker, Room};
 use crate::database::{Backend, Database};
 use crate::error::{Result, StoreError};
 use crate::schema::{Dialect, create_sql};
@@ -51,6 +53,8 @@ pub(crate) struct Postgres {
     searches: Connections,
     /// Heartbeats wait behind nothing else.
     catalog: Connections,
+    /// One beyond `most_connections`, open only for a moment to find out what the others wait for.
+    lookout: Connections,
     most_connections: usize,
 }
 
@@ -68,6 +72,7 @@ impl Postgres {
         Ok(Self {
             loops: Connections::new(&config, most_connections - catalog - searches),
             searches: Connections::new(&config, searches),
+            lookout: Connections::new(&config, 1),
             catalog: Connections::new(&config, catalog),
             most_connections,
         })
@@ -120,6 +125,18 @@ impl Backend for Postgres {
             .searches
             .call(async |client| client.batch_execute(&sql).await)
             .await?)
+    }
+
+    async fn room(&self) -> Result<Room> {
+        let pools = [&self.loops, &self.searches, &self.catalog, &self.lookout];
+        let own: usize = pools.into_iter().map(Connections::open).sum();
+        checkup::room(&self.catalog, own as i64).await
+    }
+
+    async fn blockers(&self) -> Result<Vec<Blocker>> {
+        let blockers = checkup::blockers(&self.lookout).await;
+        self.lookout.close_idle();
+        blockers
     }
 
     fn is_shared(&self) -> bool {

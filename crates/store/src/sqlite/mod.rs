@@ -11,6 +11,7 @@ use async_trait::async_trait;
 use weirgate_engine::data::TableSpec;
 
 use self::file::DatabaseFile;
+use crate::checkup::{Blocker, Room};
 use crate::database::{Backend, Database};
 use crate::error::{Result, StoreError};
 use crate::schema::{Dialect, create_sql};
@@ -85,6 +86,25 @@ impl Backend for Sqlite {
         self.file(namespace)
             .create(create_sql(tables, &DIALECT).replace('@', ""))
             .await
+    }
+
+    async fn room(&self) -> Result<Room> {
+        let folder = self.folder.clone();
+        let measure = move || match fs4::statvfs(&folder) {
+            Ok(disk) => Ok(Room::Disk {
+                free: disk.available_space(),
+                total: disk.total_space(),
+                folder,
+            }),
+            Err(error) => Err(StoreError::Failed(format!("{}: {error}", folder.display()))),
+        };
+        let measured = tokio::task::spawn_blocking(measure).await;
+        measured.map_err(|error| StoreError::Failed(error.to_string()))?
+    }
+
+    /// SQLite does not say who holds a lock.
+    async fn blockers(&self) -> Result<Vec<Blocker>> {
+        Ok(Vec::new())
     }
 
     fn is_shared(&self) -> bool {

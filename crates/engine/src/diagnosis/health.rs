@@ -1,0 +1,73 @@
+//! How a namespace is doing, apart from its queues.
+
+use weirgate_api::{Cause, Duration, Id, Scope};
+
+use super::jobs;
+use super::wording::{about, length, of_hold, word};
+use crate::data::Row;
+use crate::due::Slice;
+use crate::holds::{self, Hold};
+use crate::hospital::Fault;
+use crate::rejection::{Handled, Stop};
+use crate::tx::Tx;
+
+#[derive(Debug, Clone)]
+pub struct Health {
+    /// The engine's time, which never goes backwards.
+    pub now: i64,
+    /// Each pause that is on with what it covers, and each such blackout.
+    pub holds: Vec<(Option<Scope>, Cause)>,
+    /// The oldest open ones, at most [`Health::SEEN_FAULTS`].
+    pub faults: Vec<(Id, Cause)>,
+    /// How long the oldest timer, delay or lapse has been due.
+    pub lateness: Duration,
+    /// Each piece of due work that failed, and why.
+    pub set_aside: Vec<String>,
+}
+
+impl Health {
+    pub const SEEN_FAULTS: usize = 100;
+}
+
+pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
+    let (holds, faults, due) = (holds::all(tx), faults(tx), Slice::collect(tx));
+    if due.missed {
+        return Err(Stop::Miss);
+    }
+    let set_aside = tx.set_aside.iter();
+    Ok(Health {
+        now: tx.now(),
+        holds: holds?.iter().map(hold).collect(),
+        faults: faults?,
+        lateness: length(due.oldest.map_or(0, |at| tx.now() - at)),
+        set_aside: set_aside
+            .map(|(item, cause)| format!("{item}: {cause}"))
+            .collect(),
+    })
+}
+
+fn hold(hold: &Hold) -> (Option<Scope>, Cause) {
+    let (scope, subject) = match hold {
+        Hold::Pause(pause) => (
+            Some(pause.reach.scope()),
+            super::wording::reach(&pause.reach),
+        ),
+        Hold::Blackout { name, .. } => (None, format!("blackout {}", word(name))),
+    };
+    (scope, about(&subject, vec![of_hold(hold)]).remove(0))
+}
+
+fn faults(tx: &mut Tx) -> Handled<Vec<(Id, Cause)>> {
+    let mut faults = Vec::new();
+    tx.scan::<Fault>(Fault::TABLE.everything(), |fault| {
+        let about = match (&fault.place, &fault.queue) {
+            (Some(place), _) => format!("process {} at {}", word(&place.process), place.element),
+            (None, Some(queue)) => format!("queue {}", word(queue)),
+            (None, None) => "the namespace".into(),
+        };
+        let cause = jobs::faulted(fault);
+        faults.push((Id(fault.id), Cause { about, ..cause }));
+        faults.len() < Health::SEEN_FAULTS
+    })?;
+    Ok(faults)
+}

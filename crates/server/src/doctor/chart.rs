@@ -1,0 +1,86 @@
+//! The facts that the checks look at. Whatever does not come promptly is left out.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use weirgate_api as api;
+use weirgate_engine::{Health, Question};
+use weirgate_store::{Blocker, Room, StoreError};
+
+use crate::asking::{patience, within};
+use crate::hosted::Hosted;
+use crate::http::Refusal;
+use crate::node::Node;
+
+const MAX_QUEUES: usize = 10_000;
+/// The answer comes over a connection of its own, which may have to be made first.
+const BLOCKERS_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(super) struct NodeChart {
+    pub namespaces: Vec<NamespaceChart>,
+    /// `None` when the store did not answer in time.
+    pub room: Option<Result<Room, StoreError>>,
+    /// Looked for only while the store stalls.
+    pub blockers: Vec<Blocker>,
+    pub pool_size: Option<usize>,
+    /// How far the database's clock is ahead of this machine's, in milliseconds.
+    pub clock_offset: i64,
+}
+
+pub(super) struct NamespaceChart {
+    pub hosted: Arc<Hosted>,
+    /// The node's time once the answers had come.
+    pub now: i64,
+    pub health: Option<Health>,
+    pub queues: Vec<api::Queue>,
+    /// Why `health` or `queues` is not whole.
+    pub gap: Option<String>,
+}
+
+impl NodeChart {
+    pub async fn gather(node: &Node) -> Self {
+        let hosted = node.namespaces();
+        let is_stalled = hosted.iter().any(|hosted| hosted.vitals.stall().is_some());
+        let blockers = async {
+            match is_stalled {
+                true => within(BLOCKERS_PATIENCE, node.store.blockers()).await?.ok(),
+                false => None,
+            }
+        };
+        let (namespaces, room, blockers) = tokio::join!(
+            join_all(hosted.into_iter().map(NamespaceChart::gather)),
+            within(patience(is_stalled), node.store.room()),
+            blockers,
+        );
+        Self {
+            namespaces,
+            room,
+            blockers: blockers.unwrap_or_default(),
+            pool_size: node.store.most_connections(),
+            clock_offset: node.presence.offset(),
+        }
+    }
+}
+
+impl NamespaceChart {
+    async fn gather(hosted: Arc<Hosted>) -> Self {
+        let (health, queues) = tokio::join!(
+            hosted.promptly(hosted.ask(Question::Health)),
+            hosted.first_queues(MAX_QUEUES + 1),
+        );
+        let cause = |refusal: &Refusal| refusal.rejection.detail.clone();
+        let gap = match (&health, &queues) {
+            (Err(refusal), _) | (_, Err(refusal)) => Some(cause(refusal)),
+            (_, Ok(queues)) => (queues.len() > MAX_QUEUES)
+                .then(|| format!("only its first {MAX_QUEUES} queues by name are checked")),
+        };
+        Self {
+            now: hosted.surroundings.presence.now(),
+            health: health.ok().map(|told| told.health()),
+            queues: queues.unwrap_or_default(),
+            gap,
+            hosted,
+        }
+    }
+}

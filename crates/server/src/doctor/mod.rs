@@ -1,0 +1,125 @@
+//! The checkup of a whole node. `chart` gathers the facts; each check is a function from those to findings.
+//!
+//! A new finding is one function, named in one of the three lists here, and a row in docs/troubleshooting.md.
+
+mod chart;
+mod namespace;
+mod queues;
+mod store;
+
+use weirgate_api::{self as api, Cause, CheckedNamespace, Checkup, Finding, Severity};
+
+use self::chart::{NamespaceChart, NodeChart};
+use crate::asking::in_namespace;
+use crate::node::{DEFAULT_NAMESPACE, Node};
+
+const OF_NODE: &[fn(&NodeChart) -> Option<Finding>] = &[
+    store::stalled,
+    store::failing,
+    store::disk_filling,
+    store::pool_too_large,
+    store::clock_skew,
+];
+const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
+    namespace::not_running,
+    namespace::slow_commits,
+    namespace::clock_went_back,
+    namespace::holds,
+    namespace::timers_late,
+    namespace::set_aside,
+    namespace::faults,
+    namespace::unchecked,
+];
+const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[
+    queues::no_worker,
+    queues::long_running,
+    queues::blocked_keys,
+    queues::backlog_growing,
+    queues::max_depth,
+];
+
+/// How many items of a kind the evidence names.
+const NAMED: usize = 5;
+
+/// `home` is the namespace that the caller's commands go to unless they name another.
+pub(crate) async fn checkup(node: &Node, home: &str) -> Checkup {
+    let chart = NodeChart::gather(node).await;
+    let mut findings: Vec<_> = OF_NODE.iter().filter_map(|check| check(&chart)).collect();
+    for chart in &chart.namespaces {
+        let name = &chart.hosted.name;
+        let of_queues = chart
+            .queues
+            .iter()
+            .flat_map(|queue| OF_QUEUE.iter().filter_map(|check| check(queue)));
+        let own = OF_NAMESPACE.iter().flat_map(|check| check(chart));
+        for mut finding in own.chain(of_queues) {
+            // Every namespace reports the pause of everything.
+            if finding.about == api::Scope::Everything.as_str() {
+                if !findings.contains(&finding) {
+                    findings.push(finding);
+                }
+                continue;
+            }
+            if name != DEFAULT_NAMESPACE || home != DEFAULT_NAMESPACE {
+                finding.remedy = in_namespace(&finding.remedy, name);
+            }
+            finding.namespace = Some(name.clone());
+            findings.push(finding);
+        }
+    }
+    findings.sort_by_key(|finding| finding.severity);
+    let checked = |chart: &NamespaceChart| CheckedNamespace {
+        name: chart.hosted.name.clone(),
+        runs_on: chart.hosted.vitals.owner(),
+    };
+    Checkup {
+        needs_person: findings
+            .iter()
+            .any(|finding| finding.severity != Severity::Notice),
+        namespaces: chart.namespaces.iter().map(checked).collect(),
+        findings,
+    }
+}
+
+/// A finding in the words of `why`.
+fn of_cause(severity: Severity, cause: &Cause, evidence: Vec<String>) -> Finding {
+    Finding {
+        code: cause.code.clone(),
+        severity,
+        namespace: None,
+        about: cause.about.clone(),
+        detail: cause.detail.clone(),
+        evidence,
+        remedy: cause.remedy.clone(),
+        until: cause.until,
+    }
+}
+
+fn finding(
+    severity: Severity,
+    code: &str,
+    about: impl Into<String>,
+    detail: impl Into<String>,
+    evidence: Vec<String>,
+    remedy: impl Into<String>,
+) -> Finding {
+    Finding {
+        code: code.into(),
+        severity,
+        namespace: None,
+        about: about.into(),
+        detail: detail.into(),
+        evidence,
+        remedy: remedy.into(),
+        until: None,
+    }
+}
+
+/// The first few lines, and how many more there are.
+fn some(lines: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut lines = lines.into_iter();
+    let mut named: Vec<_> = lines.by_ref().take(NAMED).collect();
+    let more = lines.count();
+    named.extend((more > 0).then(|| format!("and {more} more")));
+    named
+}

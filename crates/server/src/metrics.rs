@@ -1,0 +1,258 @@
+//! `/metrics`, in the OpenMetrics text format. Each scrape asks the namespaces afresh.
+
+use std::fmt;
+use std::sync::Arc;
+
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use futures_util::future::join_all;
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, text};
+use prometheus_client::metrics::MetricType;
+use prometheus_client::metrics::counter::ConstCounter;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::registry::Registry;
+use weirgate_api::{Duration, Percentiles, Queue};
+use weirgate_engine::Question;
+
+use crate::hosted::Hosted;
+use crate::http::Caller;
+
+/// For each namespace. Queues appear on first use, so their number is the producers' choice.
+const MAX_QUEUES: usize = 1000;
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// The series of one namespace or queue: a further label, if they are several, and the value.
+type Samples = Vec<(Option<(&'static str, &'static str)>, f64)>;
+
+struct Metric<Of> {
+    name: &'static str,
+    help: &'static str,
+    kind: MetricType,
+    samples: fn(&Of) -> Samples,
+}
+
+const fn gauge<Of>(
+    name: &'static str,
+    help: &'static str,
+    samples: fn(&Of) -> Samples,
+) -> Metric<Of> {
+    Metric {
+        name,
+        help,
+        kind: MetricType::Gauge,
+        samples,
+    }
+}
+
+const fn counter<Of>(
+    name: &'static str,
+    help: &'static str,
+    samples: fn(&Of) -> Samples,
+) -> Metric<Of> {
+    Metric {
+        name,
+        help,
+        kind: MetricType::Counter,
+        samples,
+    }
+}
+
+const OF_NAMESPACE: &[Metric<Reading>] = &[
+    gauge(
+        "weirgate_namespace_running",
+        "1 while the namespace takes commands on this server.",
+        |it| one(u8::from(it.hosted.unavailable().is_none()).into()),
+    ),
+    gauge(
+        "weirgate_store_wait_seconds",
+        "How long the oldest call of the store has been under way.",
+        |it| one(it.hosted.vitals.waiting().as_secs_f64()),
+    ),
+    gauge(
+        "weirgate_timer_lateness_seconds",
+        "How long the oldest timer or delayed job has been due.",
+        |it| {
+            it.lateness
+                .into_iter()
+                .flat_map(|late| one(seconds(late)))
+                .collect()
+        },
+    ),
+    gauge(
+        "weirgate_queues_incomplete",
+        "1 when queues of a running namespace are left out of this scrape.",
+        |it| one(u8::from(it.is_incomplete).into()),
+    ),
+];
+
+const OF_QUEUE: &[Metric<Queue>] = &[
+    gauge(
+        "weirgate_queue_jobs",
+        "Unfinished jobs by state.",
+        |Queue { counts, .. }| {
+            let states = [
+                ("ready", counts.ready()),
+                ("delayed", counts.delayed),
+                ("blocked", counts.blocked),
+                ("held", counts.held),
+                ("deferred", counts.deferred),
+                ("leased", counts.leased),
+                ("faulted", counts.faulted),
+            ];
+            states
+                .map(|(state, count)| (Some(("state", state)), count as f64))
+                .into()
+        },
+    ),
+    counter(
+        "weirgate_queue_enqueued",
+        "Jobs ever made.",
+        |Queue { counts, .. }| one((counts.unfinished() + counts.completed + counts.aborted) as f64),
+    ),
+    counter(
+        "weirgate_queue_completed",
+        "Jobs ever completed.",
+        |queue| one(queue.counts.completed as f64),
+    ),
+    counter("weirgate_queue_aborted", "Jobs ever aborted.", |queue| {
+        one(queue.counts.aborted as f64)
+    }),
+    gauge(
+        "weirgate_queue_oldest_ready_seconds",
+        "How long the oldest ready job has waited.",
+        |queue| one(queue.status.oldest_ready.map_or(0.0, seconds)),
+    ),
+    gauge(
+        "weirgate_queue_wait_seconds",
+        "From ready to leased, over the last one to two minutes.",
+        |queue| percentiles(&queue.status.wait_time),
+    ),
+    gauge(
+        "weirgate_queue_run_seconds",
+        "From leased to a result, over the last one to two minutes.",
+        |queue| percentiles(&queue.status.run_time),
+    ),
+    gauge(
+        "weirgate_queue_workers",
+        "Connected workers, by distinct name.",
+        |queue| one(queue.status.workers.len() as f64),
+    ),
+];
+
+fn one(value: f64) -> Samples {
+    vec![(None, value)]
+}
+
+fn seconds(duration: Duration) -> f64 {
+    duration.0.as_secs_f64()
+}
+
+/// The label `quantile` is reserved for summaries.
+fn percentiles(times: &Option<Percentiles>) -> Samples {
+    let named = times
+        .iter()
+        .flat_map(|times| [("50", times.p50), ("95", times.p95), ("99", times.p99)]);
+    named
+        .map(|(name, time)| (Some(("percentile", name)), seconds(time)))
+        .collect()
+}
+
+struct Reading {
+    hosted: Arc<Hosted>,
+    lateness: Option<Duration>,
+    queues: Vec<Queue>,
+    is_incomplete: bool,
+}
+
+impl Reading {
+    async fn take(hosted: Arc<Hosted>) -> Self {
+        let (mut lateness, mut queues, mut is_incomplete) = (None, Vec::new(), false);
+        // Only the server that runs a namespace reports its work, so that a sum over servers counts each job once.
+        if hosted.unavailable().is_none() {
+            let (health, found) = tokio::join!(
+                hosted.promptly(hosted.ask(Question::Health)),
+                hosted.first_queues(MAX_QUEUES + 1)
+            );
+            lateness = health.ok().map(|told| told.health().lateness);
+            is_incomplete = !found.as_ref().is_ok_and(|found| found.len() <= MAX_QUEUES);
+            queues = found.unwrap_or_default();
+            queues.truncate(MAX_QUEUES);
+        }
+        Self {
+            hosted,
+            lateness,
+            queues,
+            is_incomplete,
+        }
+    }
+
+    fn label(&self) -> (&'static str, &str) {
+        ("namespace", &self.hosted.name)
+    }
+}
+
+struct Scrape(Vec<Reading>);
+
+impl fmt::Debug for Scrape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Scrape")
+    }
+}
+
+impl<Of> Metric<Of> {
+    fn encode(
+        &self,
+        encoder: &mut DescriptorEncoder,
+        subjects: &[(Vec<(&str, &str)>, &Of)],
+    ) -> fmt::Result {
+        let mut family = encoder.encode_descriptor(self.name, self.help, None, self.kind)?;
+        for (labels, subject) in subjects {
+            for (label, value) in (self.samples)(subject) {
+                let labels: Vec<_> = labels.iter().copied().chain(label).collect();
+                let series = family.encode_family(&labels)?;
+                match self.kind {
+                    MetricType::Counter => ConstCounter::new(value).encode(series)?,
+                    _ => ConstGauge::new(value).encode(series)?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Collector for Scrape {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let (mut namespaces, mut queues) = (Vec::new(), Vec::new());
+        for reading in &self.0 {
+            namespaces.push((vec![reading.label()], reading));
+            for queue in &reading.queues {
+                queues.push((vec![reading.label(), ("queue", &*queue.name)], queue));
+            }
+        }
+        for metric in OF_NAMESPACE {
+            metric.encode(&mut encoder, &namespaces)?;
+        }
+        for metric in OF_QUEUE {
+            metric.encode(&mut encoder, &queues)?;
+        }
+        let (name, help) = ("weirgate_commit_seconds", "How long each commit took.");
+        let mut family = encoder.encode_descriptor(name, help, None, MetricType::Histogram)?;
+        for (labels, reading) in &namespaces {
+            reading
+                .hosted
+                .vitals
+                .commit_seconds
+                .encode(family.encode_family(labels)?)?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) async fn scrape(caller: Caller) -> impl IntoResponse {
+    let readings = join_all(caller.node.namespaces().into_iter().map(Reading::take)).await;
+    let (mut registry, mut body) = (Registry::default(), String::new());
+    registry.register_collector(Box::new(Scrape(readings)));
+    text::encode(&mut body, &registry).expect("a string takes any text");
+    ([(CONTENT_TYPE, OPEN_METRICS)], body)
+}
