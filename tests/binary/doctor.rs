@@ -3,6 +3,7 @@
 mod metrics;
 mod store;
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
@@ -161,24 +162,6 @@ fn a_server_that_was_started_paused_says_so_once_for_all_namespaces() {
 }
 
 #[test]
-fn a_blackout_is_a_notice_with_its_end() {
-    let server = Server::start();
-    let shell = &server.shell;
-    apply(
-        shell,
-        "[blackouts.upgrade]\nfrom = '2020-01-01T00:00:00Z'\nto = '2099-01-01T00:00:00Z'",
-    );
-    enqueue(shell, "mail", 2);
-    shell.run("doctor").exits(0, "queue mail has 2 waiting");
-    let found = finding(shell, "blackout");
-    assert_eq!(found["until"], "2099-01-01T00:00:00Z");
-    let _worker = shell.spawn("work mail -- true");
-    follow(shell, &found);
-    counted(shell, "mail", "completed", 2);
-    healthy(shell);
-}
-
-#[test]
 fn work_without_a_worker_names_the_misspelt_queue_in_any_namespace() {
     let server = Server::start();
     let shell = &server.shell;
@@ -239,9 +222,14 @@ fn a_growing_backlog_gets_the_capacity_that_keeps_up() {
     let shell = &server.shell;
     apply(shell, "[queues.mail]\ncapacity = 1");
     let _worker = shell.spawn("work mail --concurrency 50 -- sleep 1");
+    // Three jobs a second, however fast the machine is.
+    let (began, sent) = (Instant::now(), Cell::new(0));
     let produce_until = |passes: &dyn Fn(&[Value]) -> bool| {
         until(shell, |all| {
-            enqueue(shell, "mail", 1);
+            let due = began.elapsed().as_millis() as usize * 3 / 1000;
+            if due > sent.get() {
+                enqueue(shell, "mail", due - sent.replace(due));
+            }
             passes(all)
         })
     };

@@ -1,7 +1,6 @@
 //! Work that the engine does by itself when its time comes, a slice for each batch.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use minicbor::{Decode, Encode};
 
@@ -126,18 +125,27 @@ pub(crate) enum Item {
     Errand(Key),
 }
 
-impl fmt::Display for Item {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Review => f.write_str("the review of pauses and blackouts"),
-            Self::DelayedJob(job) => write!(f, "the end of the delay of job {job}"),
-            Self::Lease(job) => write!(f, "the lapse of the lease of job {job}"),
-            Self::Errand(key) => write!(f, "the timer or errand {key:?}"),
-        }
-    }
-}
-
 impl Item {
+    pub fn describe(&self, tx: &mut Tx) -> Handled<String> {
+        Ok(match self {
+            Self::Review => "the review of pauses and blackouts".into(),
+            Self::DelayedJob(job) => format!("the end of the delay of job {job}"),
+            Self::Lease(job) => format!("the lapse of the lease of job {job}"),
+            Self::Errand(key) => {
+                match tx.get::<Due>(key.clone())?.as_ref().map(|due| &due.errand) {
+                    Some(Errand::Timer { step, element }) => {
+                        format!("timer {element} of instance {}", step.instance())
+                    }
+                    Some(Errand::Continue { instance, .. }) => {
+                        format!("the next steps of instance {instance}")
+                    }
+                    Some(errand) => format!("{errand:?}"),
+                    None => "work that was cancelled since".into(),
+                }
+            }
+        })
+    }
+
     pub fn run(&self, tx: &mut Tx) -> Handled {
         match self {
             Self::Review => holds::review(tx),

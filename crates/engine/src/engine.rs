@@ -452,7 +452,7 @@ impl Engine {
     }
 
     fn set_aside(&mut self, item: Item, cause: &str) {
-        tracing::error!("due work ({item}) is set aside for a minute: {cause}");
+        tracing::error!("due work ({item:?}) is set aside for a minute: {cause}");
         self.tx.set_aside.insert(item, cause.into());
         self.set_aside_until = self.now() + SET_ASIDE_MS;
     }

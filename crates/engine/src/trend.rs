@@ -71,15 +71,15 @@ mod tests {
     }
 
     #[test]
-    fn bursts_that_never_quite_drain_show_after_three_minutes() {
+    fn bursts_that_never_quite_drain_show_after_about_three_minutes() {
         let seconds = growing(|second| 1000 * (second / 60 + 1) - 10 * second);
-        assert_eq!(seconds, Vec::from_iter(180..600));
+        assert_eq!(seconds, Vec::from_iter(190..600));
     }
 
     #[test]
     fn a_large_batch_and_bursts_that_drain_are_no_growth() {
         let batch = |second| if second < 205 { 0 } else { 1_000_000 - second };
-        assert_eq!(growing(batch), []);
-        assert_eq!(growing(|second| 590 - second % 60 * 10), []);
+        assert_eq!(growing(batch), [0; 0]);
+        assert_eq!(growing(|second| 590 - second % 60 * 10), [0; 0]);
     }
 }

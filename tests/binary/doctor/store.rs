@@ -129,10 +129,9 @@ fn a_timer_whose_rows_the_database_refuses_is_set_aside() {
     deploy_timer(&server.shell, "PT0.1S");
     session.on_each_write("finished_instances", "RAISE 'no room in the archive'");
     server.shell.run("start nap").exits(0, "");
-    says(
-        &finding(&server.shell, "set_aside")["evidence"],
-        "no room in the archive",
-    );
+    let evidence = &finding(&server.shell, "set_aside")["evidence"];
+    says(evidence, "timer timer of instance");
+    says(evidence, "no room in the archive");
     session.stop_meddling();
     // Sooner than the next try.
     server.terminate();

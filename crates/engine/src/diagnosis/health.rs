@@ -21,7 +21,7 @@ pub struct Health {
     pub faults: Vec<(Id, Cause)>,
     /// How long the oldest timer, delay or lapse has been due.
     pub lateness: Duration,
-    /// Each piece of due work that failed, and why.
+    /// The first pieces of due work that failed, and why.
     pub set_aside: Vec<String>,
 }
 
@@ -29,20 +29,19 @@ impl Health {
     pub const SEEN_FAULTS: usize = 100;
 }
 
+const SEEN_SET_ASIDE: usize = 5;
+
 pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
     let (holds, faults, due) = (holds::all(tx), faults(tx), Slice::collect(tx));
     if due.missed {
         return Err(Stop::Miss);
     }
-    let set_aside = tx.set_aside.iter();
     Ok(Health {
         now: tx.now(),
         holds: holds?.iter().map(hold).collect(),
         faults: faults?,
         lateness: length(due.oldest.map_or(0, |at| tx.now() - at)),
-        set_aside: set_aside
-            .map(|(item, cause)| format!("{item}: {cause}"))
-            .collect(),
+        set_aside: set_aside(tx)?,
     })
 }
 
@@ -70,4 +69,17 @@ fn faults(tx: &mut Tx) -> Handled<Vec<(Id, Cause)>> {
         faults.len() < Health::SEEN_FAULTS
     })?;
     Ok(faults)
+}
+
+fn set_aside(tx: &mut Tx) -> Handled<Vec<String>> {
+    let first = tx.set_aside.iter().take(SEEN_SET_ASIDE);
+    let first: Vec<_> = first
+        .map(|(item, cause)| (item.clone(), cause.clone()))
+        .collect();
+    let mut lines = Vec::new();
+    tx.each(first, |tx, (item, cause)| {
+        lines.push(format!("{}: {cause}", item.describe(tx)?));
+        Ok(())
+    })?;
+    Ok(lines)
 }

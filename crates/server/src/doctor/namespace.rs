@@ -140,7 +140,7 @@ pub(super) fn set_aside(chart: &NamespaceChart) -> Vec<Finding> {
             "set_aside",
             about(chart),
             "due work failed and was set aside; it is tried again each minute",
-            some(health.set_aside.iter().cloned()),
+            health.set_aside.clone(),
             "Mend what the error names. If it names a bug of Weirgate's, report it with the server's log.",
         )
     };
