@@ -7,7 +7,7 @@ use super::wording::{about, cause, length, of_hold, time, word};
 use crate::data::Finished;
 use crate::holds::{self, Reach};
 use crate::hospital::Fault;
-use crate::queue::{Job, Lane, Queue, Standing};
+use crate::queue::{self, Job, Lane, Queue, Standing};
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
@@ -31,7 +31,8 @@ pub(super) fn explain(tx: &mut Tx, id: i64, why: &mut Why) -> Handled {
 /// The job's own cause first, then all that would still stop it once that is gone.
 pub(super) fn causes(tx: &mut Tx, job: &Job) -> Handled<Vec<Cause>> {
     let queue = tx.require::<Queue>(&*job.queue)?;
-    let mut causes = own_causes(tx, job, &queue)?;
+    let current = queue::current(tx, job)?;
+    let mut causes = own_causes(tx, current.as_ref().unwrap_or(job), &queue)?;
     if job.lease().is_none() {
         let is_next = causes.is_empty();
         causes.extend(queues::bars(tx, &queue)?);

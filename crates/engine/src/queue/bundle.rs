@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use minicbor::{Decode, Encode};
 
+use super::lane::load;
 use super::{Job, Queue, Standing};
 use crate::data::{Cached, Key, Packed, Row, Span, TableSpec, Text};
 use crate::rejection::Handled;
@@ -84,6 +85,16 @@ pub(super) fn join(tx: &mut Tx, job: &Job, place: Option<i64>) -> Handled<i64> {
     let Some((line, rank)) = Line::of(job) else {
         return Ok(0);
     };
+    join_line(tx, line, rank, job.id, place)
+}
+
+pub(super) fn join_line(
+    tx: &mut Tx,
+    line: Line,
+    rank: i64,
+    id: i64,
+    place: Option<i64>,
+) -> Handled<i64> {
     let prefix = line.prefix().int(rank);
     let existing = match place {
         Some(sequence) => tx.get::<Bundle>(prefix.int(sequence))?,
@@ -99,12 +110,12 @@ pub(super) fn join(tx: &mut Tx, job: &Job, place: Option<i64>) -> Handled<i64> {
         Some(bundle) => (bundle.sequence, &bundle.jobs[..]),
         None => (place.unwrap_or_else(|| tx.new_sequence()), &[][..]),
     };
-    let (earlier, later) = others.split_at(others.partition_point(|other| *other < job.id));
+    let (earlier, later) = others.split_at(others.partition_point(|other| *other < id));
     tx.put(Bundle {
         line,
         rank,
         sequence,
-        jobs: [earlier, &[job.id], later].concat(),
+        jobs: [earlier, &[id], later].concat(),
     });
     Ok(sequence)
 }
@@ -163,10 +174,4 @@ pub(crate) fn leased(tx: &mut Tx) -> Handled<Vec<Arc<Job>>> {
     let mut ids = Vec::new();
     first_jobs(tx, &Line::Leased, SEEN_LEASES, &mut ids)?;
     load(tx, &ids)
-}
-
-/// All that miss are loaded together.
-fn load(tx: &mut Tx, ids: &[i64]) -> Handled<Vec<Arc<Job>>> {
-    let jobs: Vec<_> = ids.iter().map(|id| tx.require::<Job>(*id)).collect();
-    jobs.into_iter().collect()
 }

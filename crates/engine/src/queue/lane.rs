@@ -5,10 +5,11 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_api::{OnFault, Order};
 
-use super::{Job, Queue, Standing};
+use super::{Job, Line, Queue, Standing, bundle};
 use crate::data::{Claim, Key, Packed, Row, TableSpec, Text};
 use crate::rejection::Handled;
 use crate::tx::Tx;
+use crate::waiters::Topic;
 
 const CHUNK_JOBS: usize = 64;
 /// The number in the key of the row that holds a lane's first jobs and its totals.
@@ -43,6 +44,12 @@ pub(crate) struct Lane {
     first: i64,
     #[n(6)]
     last: i64,
+    /// Of the front row: some job has had a priority or a delay, so the next one's row must be read to let it in.
+    #[n(7)]
+    is_mixed: bool,
+    /// Of the front row: the last job that was let in by this row alone, its bundle, and the time. See [`current`].
+    #[n(8)]
+    let_in: (i64, i64, i64),
 }
 
 fn prefix(queue: &str, key: &str) -> Packed {
@@ -67,10 +74,11 @@ impl Lane {
     }
 }
 
-/// Puts the job into its lane or takes it out, as its new standing asks. Returns the job that is first because it left.
+/// Puts the job into its lane or takes it out, as its new standing asks. Returns the job that is first
+/// because it left, if that one still has to be let in.
 pub(super) fn update(
     tx: &mut Tx,
-    queue: &Queue,
+    queue: &mut Queue,
     before: Option<&Job>,
     job: &mut Job,
 ) -> Handled<Option<i64>> {
@@ -95,7 +103,7 @@ pub(super) fn update(
     }
     if job.is_finished() || (is_faulted && queue.on_fault() == OnFault::SetAside) {
         job.berth = None;
-        return leave(tx, job, &berth);
+        return leave(tx, queue, job, &berth);
     }
     if is_faulted {
         Claim::take(
@@ -107,11 +115,38 @@ pub(super) fn update(
     Ok(None)
 }
 
+/// The job as it stands, if its row is out of date.
+///
+/// A job with no priority or delay is let in without a read or write of its row, which saves a third of what order
+/// costs. Until its next change, the row still says that it is behind.
+pub(crate) fn current(tx: &mut Tx, job: &Job) -> Handled<Option<Job>> {
+    let (Standing::Behind { .. }, Some(berth)) = (&job.standing, &job.berth) else {
+        return Ok(None);
+    };
+    let lane = Lane::front(tx, &job.queue, &berth.key)?;
+    let (let_in, bundle, since) = lane.let_in;
+    Ok((let_in == job.id).then(|| Job {
+        bundle,
+        since,
+        ..job.with(Standing::Ready)
+    }))
+}
+
+/// Each job as it stands. All rows that miss are loaded together.
+pub(crate) fn load(tx: &mut Tx, ids: &[i64]) -> Handled<Vec<Arc<Job>>> {
+    let mut one = |id: &i64| {
+        let job = tx.require::<Job>(*id)?;
+        Ok(current(tx, &job)?.map_or(job, Arc::new))
+    };
+    let jobs: Vec<_> = ids.iter().map(&mut one).collect();
+    jobs.into_iter().collect()
+}
+
 /// Only to load the job that this one's end will let in, while this one runs.
 pub(super) fn read_next_ahead(tx: &mut Tx, job: &Job) {
     if let Some(berth) = &job.berth
         && let Ok(lane) = Lane::front(tx, &job.queue, &berth.key)
-        && let Some(next) = lane.jobs.get(1)
+        && let Some(next) = lane.jobs.get(1).filter(|_| lane.is_mixed)
     {
         let _ = tx.get::<Job>(*next);
     }
@@ -158,6 +193,7 @@ fn enter(tx: &mut Tx, job: &mut Job, key: Text) -> Handled {
         front.last = tx.put(chunk).number;
     }
     front.count += 1;
+    front.is_mixed |= job.priority != 0 || !matches!(job.standing, Standing::Ready);
     if front.count > 1 {
         let due = if let Standing::Delayed { due } = job.standing {
             due
@@ -174,7 +210,7 @@ fn enter(tx: &mut Tx, job: &mut Job, key: Text) -> Handled {
     Ok(())
 }
 
-fn leave(tx: &mut Tx, job: &Job, berth: &Berth) -> Handled<Option<i64>> {
+fn leave(tx: &mut Tx, queue: &mut Queue, job: &Job, berth: &Berth) -> Handled<Option<i64>> {
     let prefix = prefix(&job.queue, &berth.key);
     let mut front = Arc::unwrap_or_clone(Lane::front(tx, &job.queue, &berth.key)?);
     let was_first = front.jobs[0] == job.id;
@@ -204,5 +240,21 @@ fn leave(tx: &mut Tx, job: &Job, berth: &Berth) -> Handled<Option<i64>> {
         tx.delete::<Lane>(chunk.key());
         (front.first, front.jobs) = (chunk.number, chunk.jobs.clone());
     }
-    Ok(Some(tx.put(front).jobs[0]).filter(|_| was_first))
+    let next = Some(front.jobs[0]).filter(|_| was_first);
+    if was_first {
+        // A job that was set aside may come back.
+        front.let_in = Default::default();
+    }
+    if let (Some(next), false) = (next, front.is_mixed) {
+        front.let_in = (
+            next,
+            bundle::join_line(tx, Line::Ready(queue.name.clone()), 0, next, None)?,
+            tx.now(),
+        );
+        *queue.count(&Standing::Behind { due: 0 }) -= 1;
+        *queue.count(&Standing::Ready) += 1;
+        tx.stirred.insert(Topic::Queue(queue.name.clone()));
+    }
+    let is_mixed = tx.put(front).is_mixed;
+    Ok(next.filter(|_| is_mixed))
 }

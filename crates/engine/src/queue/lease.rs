@@ -132,7 +132,7 @@ fn first_ready(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> 
     let ready = tx.require::<Queue>(&**queue)?.counts().ready() as usize;
     let (line, mut ids) = (Line::Ready(queue.clone()), Vec::new());
     bundle::first_jobs(tx, &line, max.min(ready), &mut ids)?;
-    let jobs = ids.iter().map(|id| tx.require::<Job>(*id)).collect();
+    let jobs = lane::load(tx, &ids);
     if let Err(Stop::Miss) = jobs {
         ids.clear();
         // Each miss here only adds to the load.
@@ -142,7 +142,7 @@ fn first_ready(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> 
             READ_AHEAD_JOBS.min(ready).min(64 * max),
             &mut ids,
         );
-        ids.iter().for_each(|id| drop(tx.get::<Job>(*id)));
+        let _ = lane::load(tx, &ids);
     }
     jobs
 }

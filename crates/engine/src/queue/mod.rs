@@ -18,7 +18,7 @@ pub(crate) use enqueue::{add_task, end_delay, end_hold, enqueue, run_now};
 pub(crate) use gate::{Bar, Gate};
 pub use job::{Attempt, Job, Lease, Standing, Task};
 pub use lane::Berth;
-pub(crate) use lane::Lane;
+pub(crate) use lane::{Lane, current};
 pub(crate) use lease::{heartbeat, lapse, lease};
 pub(crate) use results::{abort, finish, revive, take_back};
 pub use settings::Queue;

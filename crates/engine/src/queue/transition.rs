@@ -18,7 +18,12 @@ pub(super) fn save_at(
     place: Option<i64>,
 ) -> Handled<Option<Arc<Job>>> {
     let mut queue = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
-    let next_in_lane = lane::update(tx, &queue, before, &mut job)?;
+    let current = before
+        .map(|before| lane::current(tx, before))
+        .transpose()?
+        .flatten();
+    let before = current.as_ref().or(before);
+    let next_in_lane = lane::update(tx, &mut queue, before, &mut job)?;
     if let Some(before) = before {
         bundle::leave(tx, before)?;
         let count = queue.count(&before.standing);

@@ -95,6 +95,25 @@ fn a_queue_may_set_a_faulted_job_aside() {
 }
 
 #[test]
+fn a_job_that_was_let_in_and_then_set_aside_waits_its_turn_again() {
+    check(
+        "define order=key on_fault=set_aside
+        enqueue a1 key=a
+        enqueue a2 key=a
+        abort a1
+        why a2 -> no_worker
+        enqueue a3 key=a priority=1
+        lease ann -> a2#1
+        fail ann retry=false
+        retry a2
+        lease ann max=9 -> a3#1
+        why a2 -> key_ahead
+        complete ann
+        lease ann max=9 -> a2#2",
+    );
+}
+
+#[test]
 fn an_order_is_not_put_on_jobs_that_it_would_not_cover() {
     check(
         "enqueue a key=k

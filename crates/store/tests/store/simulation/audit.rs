@@ -132,7 +132,7 @@ fn check_order(jobs: &[Job]) {
             assert!(
                 rest.iter()
                     .enumerate()
-                    .all(|(index, job)| is_behind(job) == (index > 0)),
+                    .all(|(index, job)| index == 0 || is_behind(job)),
                 "out of order: {rest:?}"
             );
         }

@@ -304,10 +304,17 @@ impl Users {
         } else {
             self.rng.usize(1..4)
         };
+        // Keys without priorities and delays take a shorter path, so those are rare for long stretches.
+        let odds = if (self.marks.len() / 300).is_multiple_of(2) {
+            4
+        } else {
+            200
+        };
         let jobs = (0..count).map(|_| NewJob {
             payload: self.marked(plan),
-            delay: (self.rng.u8(..4) == 0).then(|| Duration::from_millis(self.rng.u64(..10_000))),
-            priority: (self.rng.u8(..4) == 0).then(|| self.rng.i32(-1..=1)),
+            delay: (self.rng.u8(..odds) == 0)
+                .then(|| Duration::from_millis(self.rng.u64(..10_000))),
+            priority: (self.rng.u8(..odds) == 0).then(|| self.rng.i32(-1..=1)),
             dedupe: (may_dedupe && self.rng.u8(..4) == 0).then(|| self.rng.u8(..6).to_string()),
             key: (self.rng.u8(..5) > 0).then(|| self.rng.u8(..4).saturating_sub(1).to_string()),
         });
