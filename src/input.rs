@@ -1,10 +1,11 @@
 //! Files and JSON named on the command line.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
 use weirgate_api::{Json, MAX_REQUEST_BYTES, Variables};
@@ -29,10 +30,24 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(content)
 }
 
-/// The name and the content of each file.
+/// The name and the content of each file, and of the calendars that definition files name.
 pub fn read_all<C: From<Vec<u8>>>(paths: &[PathBuf]) -> Result<Vec<(String, C)>> {
-    let named = |path: &PathBuf| Ok((path.display().to_string(), read(path)?.into()));
-    paths.iter().map(named).collect()
+    let (mut files, mut calendars) = (Vec::new(), BTreeSet::new());
+    for path in paths {
+        let (name, content) = (path.display().to_string(), read(path)?);
+        calendars.extend(weirgate_server::calendars_of(&name, &content));
+        files.push((name, content.into()));
+    }
+    for (name, _) in &files {
+        if !calendars.remove(name) && name.to_ascii_lowercase().ends_with(".ics") {
+            bail!("no blackout names {name}; give the definition file that has it as `holidays`");
+        }
+    }
+    // One that is missing is reported at the line that names it.
+    for name in calendars.iter().filter(|name| Path::new(name).exists()) {
+        files.push((name.clone(), read(name.as_ref())?.into()));
+    }
+    Ok(files)
 }
 
 /// UTF-8 as it is, and UTF-16 converted to it, without the byte-order mark.

@@ -35,8 +35,8 @@ impl Check {
 /// A file that cannot be read does not keep the others from being checked.
 fn problems(path: &Path) -> Vec<FileProblem> {
     let file = path.display().to_string();
-    match input::read(path) {
-        Ok(content) => weirgate_server::check(&file, &content),
+    match input::read_all(&[path.into()]) {
+        Ok(files) => weirgate_server::check(&files),
         Err(error) => vec![FileProblem {
             file,
             line: 1,

@@ -2,6 +2,7 @@
 
 mod apply;
 mod bench;
+mod blackouts;
 mod check;
 mod definitions;
 mod demo;
@@ -17,9 +18,11 @@ mod pause;
 mod processes;
 mod queues;
 mod run;
+mod schedules;
 mod serve;
 mod start;
 mod tokens;
+mod upcoming;
 mod why;
 mod work;
 
@@ -58,6 +61,11 @@ pub enum Command {
     #[command(subcommand)]
     Faults(faults::Faults),
     #[command(subcommand)]
+    Schedules(schedules::Schedules),
+    #[command(subcommand)]
+    Blackouts(blackouts::Blackouts),
+    Upcoming(upcoming::Upcoming),
+    #[command(subcommand)]
     Namespaces(namespaces::Namespaces),
     #[command(subcommand)]
     Tokens(tokens::Tokens),
@@ -90,6 +98,9 @@ impl Command {
             Self::Processes(command) => command.run(&client()?, output).await,
             Self::Instances(command) => command.run(&client()?, output).await,
             Self::Faults(command) => command.run(&client()?, output).await,
+            Self::Schedules(command) => command.run(&client()?, output).await,
+            Self::Blackouts(command) => command.run(&client()?, output).await,
+            Self::Upcoming(command) => command.run(&client()?, output).await,
             Self::Namespaces(command) => command.run(&client()?, output).await,
             Self::Tokens(command) => command.run(&client()?, output).await,
             Self::Bench(command) => command.run(connection, output).await,

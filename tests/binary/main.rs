@@ -1,5 +1,6 @@
 //! Tests of the real `weirgate` executable.
 
+mod calendars;
 mod cli;
 mod client;
 mod controls;

@@ -55,6 +55,7 @@ macro_rules! kinds {
 kinds! {
     Queue(QueueDefinition): "queue", "queues";
     Blackout(BlackoutDefinition): "blackout", "blackouts";
+    Schedule(crate::ScheduleDefinition): "schedule", "schedules";
     Channel(ChannelDefinition): "channel", "channels";
 }
 

@@ -78,6 +78,9 @@ pub struct BlackoutDefinition {
         deserialize_with = "crate::bounded::list"
     )]
     pub periods: Vec<Period>,
+    /// In a definition file only: an iCalendar file, which `apply` turns into `periods`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holidays: Option<String>,
     /// Such as `Europe/Berlin`. The default is UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub zone: Option<String>,

@@ -17,6 +17,7 @@ mod processes;
 mod queues;
 mod rate;
 mod scalars;
+mod schedules;
 mod token_file;
 
 pub use admin::*;
@@ -33,6 +34,7 @@ pub use processes::*;
 pub use queues::*;
 pub use rate::Rate;
 pub use scalars::*;
+pub use schedules::*;
 pub use token_file::token_file;
 
 use serde::{Deserialize, Serialize};

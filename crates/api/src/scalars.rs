@@ -151,6 +151,12 @@ impl Json {
     }
 }
 
+impl PartialEq for Json {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
+}
+
 impl Default for Json {
     fn default() -> Self {
         Self(RawValue::NULL.to_owned().into())
@@ -166,7 +172,7 @@ impl FromStr for Json {
 }
 
 /// Variables by name.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(transparent)]
 pub struct Variables(pub BTreeMap<String, Json>);
 

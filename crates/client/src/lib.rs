@@ -23,6 +23,7 @@
 //! # }
 //! ```
 
+mod calendars;
 mod client;
 mod coalescer;
 mod controls;

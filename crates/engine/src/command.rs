@@ -15,7 +15,7 @@ use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::reply::Reply;
 use crate::tx::Tx;
-use crate::{hospital, process, queue};
+use crate::{hospital, process, queue, schedules};
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -43,6 +43,9 @@ pub enum Command {
         reason: Option<String>,
     },
     EndBlackout {
+        name: String,
+    },
+    RunSchedule {
         name: String,
     },
     /// It stands alone in its request.
@@ -195,6 +198,7 @@ impl Command {
             | Self::FireTimer { .. }
             | Self::Undefine { .. }
             | Self::EndBlackout { .. }
+            | Self::RunSchedule { .. }
             | Self::Ask(_)
             | Self::RunNow { .. }
             | Self::TakeBack { .. } => Ok(()),
@@ -280,6 +284,7 @@ impl Command {
             Self::Undefine { kind, name } => definitions::delete(tx, *kind, name, by)?,
             Self::Pause { reach, pause } => holds::pause(tx, reach, pause, by)?,
             Self::Resume { reach, reason } => holds::resume(tx, reach, reason, by)?,
+            Self::RunSchedule { name } => return schedules::run_now(tx, name, by),
             Self::EndBlackout { name } => holds::end_blackout(tx, name, by)?,
             Self::FireTimer { instance, element } => process::fire_early(tx, *instance, element)?,
             Self::RunNow { job } => queue::run_now(tx, *job)?,

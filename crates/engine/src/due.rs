@@ -3,26 +3,28 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
+use weirgate_api::UpcomingKind;
 
-use crate::data::{Key, Packed, Row, TableSpec, Text};
+use crate::data::{Cell, Column, Key, Packed, Row, TableSpec, Text};
 use crate::holds;
 use crate::process::{self, Path, Work};
 use crate::queue::{self, Bundle, Line};
 use crate::receipt::Receipt;
 use crate::rejection::{Handled, Stop};
+use crate::schedules::{self, Owner};
 use crate::tx::Tx;
 
 /// Items of each kind in a slice.
 const SLICE: usize = 1024;
 
 #[derive(Debug, Encode, Decode)]
-pub(crate) struct Due {
+pub struct Due {
     #[n(0)]
-    at: i64,
+    pub(crate) at: i64,
     #[n(1)]
     sequence: i64,
     #[n(2)]
-    errand: Errand,
+    pub(crate) errand: Errand,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -83,15 +85,38 @@ pub(crate) enum Errand {
         #[n(0)]
         id: i64,
     },
+    #[n(8)]
+    Schedule(#[n(0)] Owner),
 }
 
 impl Due {
-    pub fn key_of(at: i64, sequence: i64) -> Key {
+    /// How it shows in the list of what is coming due.
+    pub(crate) fn kind(&self) -> Option<UpcomingKind> {
+        match self.errand {
+            Errand::Timer { .. } => Some(UpcomingKind::Timer),
+            Errand::Schedule(Owner::Schedule(_)) => Some(UpcomingKind::Schedule),
+            Errand::Schedule(Owner::Start { .. }) => Some(UpcomingKind::TimerStart),
+            _ => None,
+        }
+    }
+
+    /// The column and value that find the errands of a kind, or of any. `None` if no errand is of that kind.
+    pub fn column_for(kind: Option<UpcomingKind>) -> Option<(&'static str, Cell<'static>)> {
+        match kind {
+            None => Some(("listed", Cell::Int(1))),
+            Some(UpcomingKind::Job | UpcomingKind::BlackoutStart | UpcomingKind::BlackoutEnd) => {
+                None
+            }
+            Some(kind) => Some(("kind", Cell::Int(kind as i64))),
+        }
+    }
+
+    pub(crate) fn key_of(at: i64, sequence: i64) -> Key {
         Packed::new().int(at).int(sequence).into()
     }
 
     /// Returns the sequence number, which with `at` names the row.
-    pub fn schedule(tx: &mut Tx, at: i64, errand: Errand) -> i64 {
+    pub(crate) fn schedule(tx: &mut Tx, at: i64, errand: Errand) -> i64 {
         let sequence = tx.new_sequence();
         tx.put(Self {
             at,
@@ -103,7 +128,13 @@ impl Due {
 }
 
 impl Row for Due {
-    const TABLE: &TableSpec = &TableSpec::packed("due");
+    const TABLE: &TableSpec =
+        &TableSpec::packed("due").columns(&[Column::Int("listed"), Column::Int("kind")]);
+
+    fn cell(&self, column: usize) -> Cell<'_> {
+        let cells = |kind| Cell::Int([1, kind as i64][column]);
+        self.kind().map_or(Cell::Null, cells)
+    }
 
     fn key(&self) -> Key {
         Self::key_of(self.at, self.sequence)
@@ -166,6 +197,7 @@ impl Item {
                     Errand::StartNext { process, key } => process::start_next(tx, process, key),
                     Errand::ForgetStray { id } => process::forget_stray(tx, *id),
                     Errand::ReadyJob { job } => queue::end_hold(tx, *job),
+                    Errand::Schedule(owner) => schedules::wake(tx, owner),
                     Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));

@@ -17,12 +17,14 @@ mod rejection;
 mod reply;
 mod request;
 mod sandbox;
+mod schedules;
 mod trend;
 mod tx;
 mod waiters;
 
 pub use command::*;
-pub use diagnosis::{Health, Question, Told, wording};
+pub use diagnosis::{Health, Outlook, Question, Told, wording};
+pub use due::Due;
 pub use engine::{Engine, Fate};
 pub use rejection::{Code, Rejection};
 pub use reply::{Delivery, Reply, Started};

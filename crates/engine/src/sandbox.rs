@@ -109,6 +109,12 @@ impl Sandbox {
         self.settle();
     }
 
+    /// Does what is due after `millis`, and dies before the commit. Says whether there was any. `restart` must follow.
+    pub fn lose_batch_after(&mut self, millis: i64) -> bool {
+        self.engine.advance(self.now() + millis);
+        self.engine.take_batch().is_some()
+    }
+
     /// The committed rows of a span.
     pub fn rows<R: Row>(&self, span: Span) -> Vec<R> {
         let rows = self.read(&Read {

@@ -20,6 +20,8 @@ pub(crate) struct Tx {
     pub head: Head,
     /// Numbers this spell of ownership.
     pub epoch: i64,
+    /// When that spell began.
+    pub opened: i64,
     /// When the last downtime ended, on the lease clock.
     pub resumed: i64,
     pub random: fastrand::Rng,
@@ -65,6 +67,7 @@ impl Tx {
             journal: Vec::new(),
             head,
             epoch,
+            opened: head.time,
             resumed: head.time - head.downtime,
             random: fastrand::Rng::with_seed(seed),
             batch_sequence: head.next_sequence,

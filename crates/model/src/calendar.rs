@@ -13,11 +13,29 @@ pub(crate) static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneData
 
 pub fn zone(name: &str) -> Result<TimeZone, String> {
     ZONES.get(name).map_err(|_| {
-        format!(
-            "{} is not a time zone; write it like Europe/Berlin",
-            quoted(name)
-        )
+        let advice = match nearest_zone(name) {
+            Some(nearest) => format!("did you mean {nearest}?"),
+            None => "write it like Europe/Berlin".into(),
+        };
+        format!("{} is not a time zone; {advice}", quoted(name))
     })
+}
+
+/// By its whole name or by its city.
+fn nearest_zone(name: &str) -> Option<String> {
+    let wanted = format!("{:.60}", name.trim())
+        .to_lowercase()
+        .replace(' ', "_");
+    let likeness = |known: &str| {
+        let known = known.to_lowercase();
+        let [wanted_city, city] = [&wanted, &known].map(|name| name.rsplit('/').next());
+        let of_cities = strsim::normalized_damerau_levenshtein(wanted_city?, city?);
+        let of_names = strsim::normalized_damerau_levenshtein(&wanted, &known);
+        (of_cities > 0.6).then_some(of_cities + of_names)
+    };
+    let names = ZONES.available().map(|known| known.to_string());
+    let scored = names.filter_map(|known| Some((likeness(&known)?, known)));
+    Some(scored.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
 
 /// Epoch milliseconds of an RFC 3339 time, or of a date and perhaps a time of day in `zone`.

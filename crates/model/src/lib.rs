@@ -2,13 +2,16 @@
 
 mod bpmn;
 pub mod calendar;
+pub mod holidays;
 mod problem;
 mod process;
+mod slots;
 mod timer;
 mod xml;
 
 pub use problem::Problem;
 pub use process::*;
+pub use slots::Slots;
 pub use timer::Timer;
 pub use xml::decode;
 

@@ -21,6 +21,7 @@ pub struct Process {
     /// The start event without a trigger.
     pub start: Option<ElementIndex>,
     pub message_starts: Vec<MessageStart>,
+    pub timer_starts: Vec<TimerStart>,
     pub by_id: HashMap<Arc<str>, ElementIndex>,
 }
 
@@ -34,6 +35,14 @@ impl Process {
 pub struct MessageStart {
     pub element: ElementIndex,
     pub message: String,
+}
+
+/// A date or a cycle.
+#[derive(Debug)]
+pub struct TimerStart {
+    pub element: ElementIndex,
+    pub text: String,
+    pub timer: crate::Timer,
 }
 
 #[derive(Debug)]

@@ -1,17 +1,13 @@
 //! Timer definitions, and when they fire.
 
-use croner::Cron;
-use croner::parser::{CronParser, Seconds, Year};
 use jiff::fmt::temporal::{Pieces, SpanParser};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use crate::calendar::ZONES;
 use crate::problem::quoted;
+use crate::slots::{Series, Slots, add, cause, epoch_ms, in_utc};
 use crate::{MAX_NAME_BYTES, TimerKind};
-
-/// More slots than there are milliseconds in the calendar.
-const MAX_SLOTS: i64 = 1 << 50;
 
 #[derive(Debug, Clone)]
 pub struct Timer(Rule);
@@ -21,7 +17,7 @@ enum Rule {
     At(i64),
     After(Span),
     Repeat(Cycle),
-    Cron(Box<Cron>),
+    Cron(Slots),
 }
 
 #[derive(Debug, Clone)]
@@ -41,7 +37,7 @@ impl Timer {
             TimerKind::Duration => duration(text).map(Rule::After),
             TimerKind::Cycle => match text.strip_prefix('R') {
                 Some(rest) => Cycle::parse(rest).map(Rule::Repeat),
-                None => cron(text).map(|cron| Rule::Cron(Box::new(cron))),
+                None => Slots::cron(text, TimeZone::UTC).map(Rule::Cron),
             },
         };
         rule.map(Timer).map_err(|cause| {
@@ -78,8 +74,26 @@ impl Timer {
                 Some(due.unwrap_or(Timestamp::MAX.as_millisecond().max(opened_ms)))
             }
             Rule::Repeat(cycle) => cycle.due(opened_ms, fired, now_ms),
-            Rule::Cron(cron) if fired == 0 => next_match(cron, opened_ms),
-            Rule::Cron(cron) => next_match(cron, now_ms.max(opened_ms)),
+            Rule::Cron(cron) if fired == 0 => cron.after(opened_ms),
+            Rule::Cron(cron) => cron.after(now_ms.max(opened_ms)),
+        }
+    }
+
+    /// Every slot of a date or a cycle, however often it repeats.
+    pub fn slots(&self, opened_ms: i64) -> Option<Slots> {
+        match &self.0 {
+            Rule::At(at) => Some(Slots::At(vec![*at])),
+            Rule::After(_) => None,
+            Rule::Repeat(cycle) => cycle.series(opened_ms).map(Slots::Every),
+            Rule::Cron(cron) => Some(cron.clone()),
+        }
+    }
+
+    /// How often a cycle fires, if it says so.
+    pub fn repetitions(&self) -> Option<u32> {
+        match &self.0 {
+            Rule::Repeat(cycle) => cycle.times,
+            _ => None,
         }
     }
 }
@@ -114,30 +128,24 @@ impl Cycle {
         })
     }
 
+    fn series(&self, opened_ms: i64) -> Option<Series> {
+        Some(Series {
+            origin: self.start.clone().or_else(|| in_utc(opened_ms))?,
+            interval: self.interval,
+        })
+    }
+
     fn due(&self, opened_ms: i64, fired: u32, now_ms: i64) -> Option<i64> {
         if self.times.is_some_and(|times| fired >= times) {
             return None;
         }
-        let (origin, first) = match &self.start {
-            Some(start) => (start.clone(), 0),
-            None => (in_utc(opened_ms)?, 1),
-        };
         let earliest = match fired {
             0 => opened_ms,
             _ => now_ms.checked_add(1)?.max(opened_ms),
         };
-        // Each slot is counted from the origin, so short months and late firings cause no drift.
-        let slot = |number: i64| add(&origin, self.interval.checked_mul(number).ok()?);
-        let (mut low, mut high) = (first + i64::from(fired), MAX_SLOTS);
-        while low < high {
-            let middle = low.midpoint(high);
-            if slot(middle).is_some_and(|at| at < earliest) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        slot(low)
+        let series = self.series(opened_ms)?;
+        let in_turn = series.slot(i64::from(self.start.is_none()) + i64::from(fired))?;
+        Slots::Every(series).after(earliest.max(in_turn) - 1)
     }
 }
 
@@ -167,45 +175,4 @@ fn date(text: &str) -> Result<ZonedDateTime, String> {
 
 fn duration(text: &str) -> Result<Span, String> {
     SpanParser::new().parse_span(text).map_err(cause)
-}
-
-fn cron(text: &str) -> Result<Cron, String> {
-    let parser = CronParser::builder()
-        .seconds(Seconds::Optional)
-        .year(Year::Disallowed)
-        .sloppy_ranges(true)
-        // Six fields are Spring's dialect, where both day fields must match; in Unix's, either does.
-        .dom_and_dow(text.split_whitespace().count() == 6)
-        .build();
-    let cron = parser.parse(text).map_err(cause)?;
-    next_match(&cron, 0).ok_or("no day of the calendar matches it")?;
-    Ok(cron)
-}
-
-fn next_match(cron: &Cron, after_ms: i64) -> Option<i64> {
-    let second = Timestamp::from_second(after_ms.div_euclid(1000)).ok()?;
-    let next = cron.find_next_occurrence(&second.to_zoned_datetime(TimeZone::UTC), false);
-    next.ok().map(|next| epoch_ms(&next))
-}
-
-fn cause(error: impl std::error::Error) -> String {
-    error.to_string().trim_end_matches('.').to_owned()
-}
-
-fn in_utc(ms: i64) -> Option<ZonedDateTime> {
-    Some(
-        Timestamp::from_millisecond(ms)
-            .ok()?
-            .to_zoned_datetime(TimeZone::UTC),
-    )
-}
-
-fn add(origin: &ZonedDateTime, span: Span) -> Option<i64> {
-    origin.checked_add(span).ok().map(|end| epoch_ms(&end))
-}
-
-/// Rounds up, so that no timer is early.
-fn epoch_ms(time: &ZonedDateTime) -> i64 {
-    let time = time.timestamp();
-    time.as_millisecond() + i64::from(time.subsec_nanosecond() % 1_000_000 > 0)
 }

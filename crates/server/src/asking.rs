@@ -30,6 +30,9 @@ impl Hosted {
             Told::Queues(queues) => queues
                 .iter_mut()
                 .for_each(|queue| self.complete(&mut queue.status.reasons, runs_here)),
+            Told::Schedules(schedules) => schedules
+                .iter_mut()
+                .for_each(|schedule| self.complete(&mut schedule.reasons, runs_here)),
             _ => {}
         }
         Ok(told)

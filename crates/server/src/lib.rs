@@ -19,6 +19,6 @@ mod v2;
 mod views;
 mod vitals;
 
-pub use files::check;
+pub use files::{calendars_of, check};
 pub use rehearsal::{Rehearsal, RehearsalState, rehearse};
 pub use server::{Server, Settings, StartError};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use weirgate_api::{
-    self as api, BpmnError, Id, JobError, JobResult, Json, NewInstance, NewMessage, Problem,
-    TraceEvent, Variables,
+    self as api, BpmnError, DefinitionKind, Id, JobError, JobResult, Json, NewInstance, NewMessage,
+    Problem, TraceEvent, Variables,
 };
 use weirgate_engine::data::{Blob, Finished, Row};
 use weirgate_engine::hospital::Fault;
@@ -101,7 +101,8 @@ fn run(
     variables: Variables,
     mocks: Option<(&str, &[u8])>,
 ) -> Result<Rehearsal, Refusal> {
-    let commands = files::commands(files)?;
+    let mut commands = files::commands(files)?;
+    commands.retain_mut(without_starts_by_time);
     let models: Vec<_> = commands
         .iter()
         .filter_map(|command| {
@@ -157,6 +158,20 @@ fn run(
         }
     }
     Ok(report(&sandbox, id, turns >= MAX_TURNS))
+}
+
+/// Only one instance is rehearsed. So schedules are left out, and a timer start event that is needed fires at once.
+fn without_starts_by_time(command: &mut Command) -> bool {
+    match command {
+        Command::Define { definition, .. } => definition.kind() != DefinitionKind::Schedule,
+        Command::Deploy(deployment) => {
+            let model = Arc::get_mut(&mut deployment.model).expect("it has just been read");
+            let timers = std::mem::take(&mut model.timer_starts);
+            model.start = model.start.or(timers.first().map(|timer| timer.element));
+            true
+        }
+        _ => true,
+    }
 }
 
 type Mocks = BTreeMap<String, Vec<Mock>>;

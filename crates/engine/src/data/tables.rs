@@ -11,6 +11,7 @@ use crate::process::{
 };
 use crate::queue::{Bundle, Job, Lane, Queue};
 use crate::receipt::Receipt;
+use crate::schedules::Schedule;
 
 pub(crate) trait Cached: Row + Sized {
     fn table(tables: &mut Tables) -> &mut Table<Self>;
@@ -48,6 +49,7 @@ tables! {
     happenings: Happening,
     holds: Holds,
     parked: Parked,
+    schedules: Schedule,
     queues: Queue,
     jobs: Job,
     finished_jobs: Finished<Job>,

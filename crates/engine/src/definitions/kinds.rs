@@ -7,6 +7,7 @@ use crate::holds;
 use crate::limits::{self, Checked};
 use crate::queue::{self, Queue};
 use crate::rejection::Handled;
+use crate::schedules;
 use crate::tx::Tx;
 
 /// All that can be checked without stored rows.
@@ -18,6 +19,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
     match definition {
         Definition::Queue(queue) => queue::check(name, queue),
         Definition::Blackout(blackout) => holds::check_blackout(blackout),
+        Definition::Schedule(schedule) => schedules::check(schedule),
         Definition::Channel(channel) => queue::targets::check_channel(name, channel),
     }
 }
@@ -26,6 +28,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
     match definition {
         Definition::Queue(queue) => queue::define(tx, name, queue),
         Definition::Blackout(blackout) => holds::define_blackout(tx, name, blackout),
+        Definition::Schedule(schedule) => schedules::define(tx, name, schedule),
         Definition::Channel(_) => queue::targets::define_channel(tx, name),
     }
 }
@@ -34,6 +37,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
     match kind {
         DefinitionKind::Queue => queue::undefine(tx, name),
         DefinitionKind::Blackout => holds::delete_blackout(tx, name, by),
+        DefinitionKind::Schedule => schedules::delete(tx, name, by),
         DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
     }
 }

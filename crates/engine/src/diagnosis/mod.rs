@@ -5,11 +5,14 @@ mod instances;
 mod jobs;
 mod messages;
 mod queues;
+mod schedules;
+mod upcoming;
 pub mod wording;
 
 use weirgate_api::{self as api, Why};
 
 pub use self::health::Health;
+pub use self::upcoming::Outlook;
 use crate::data::Text;
 use crate::holds;
 use crate::rejection::Handled;
@@ -26,6 +29,9 @@ pub enum Question {
     Pauses,
     Blackouts,
     Health,
+    /// So many schedules, from this name on.
+    SchedulesFrom(String, usize),
+    Upcoming(Outlook),
 }
 
 #[derive(Debug, Clone)]
@@ -35,6 +41,8 @@ pub enum Told {
     Pauses(Vec<api::Pause>),
     Blackouts(Vec<api::Blackout>),
     Health(Box<Health>),
+    Schedules(Vec<api::Schedule>),
+    Upcoming(Vec<api::Upcoming>),
 }
 
 /// Each kind of question has one kind of answer, which these take out.
@@ -60,6 +68,20 @@ impl Told {
         *health
     }
 
+    pub fn schedules(self) -> Vec<api::Schedule> {
+        let Self::Schedules(schedules) = self else {
+            unreachable!("{self:?}")
+        };
+        schedules
+    }
+
+    pub fn upcoming(self) -> Vec<api::Upcoming> {
+        let Self::Upcoming(items) = self else {
+            unreachable!("{self:?}")
+        };
+        items
+    }
+
     pub fn pauses(self) -> Vec<api::Pause> {
         let Self::Pauses(pauses) = self else {
             unreachable!("{self:?}")
@@ -81,6 +103,8 @@ pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
         Question::Queues(names) => Told::Queues(queues::named(tx, names)?),
         Question::QueuesFrom(name, limit) => Told::Queues(queues::from(tx, name, *limit)?),
         Question::Health => Told::Health(health::health(tx)?.into()),
+        Question::SchedulesFrom(name, limit) => Told::Schedules(schedules::from(tx, name, *limit)?),
+        Question::Upcoming(outlook) => Told::Upcoming(upcoming::list(tx, outlook)?),
         Question::Pauses => Told::Pauses(holds::pauses(tx)?),
         Question::Blackouts => Told::Blackouts(holds::blackouts(tx)?),
     })
@@ -99,6 +123,7 @@ const BY_ID: &[ById] = &[
 const BY_NAME: &[ByName] = &[
     queues::explain,
     instances::explain_process,
+    schedules::explain,
     messages::explain_name,
 ];
 

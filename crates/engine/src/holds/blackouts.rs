@@ -151,6 +151,17 @@ pub(crate) fn blackouts(tx: &mut Tx) -> Handled<Vec<api::Blackout>> {
     Ok(views)
 }
 
+/// The name of each blackout that is not past, with the start and end of its window that is on or comes next.
+pub(crate) fn windows(tx: &mut Tx) -> Handled<Vec<(Text, i64, i64)>> {
+    let (holds, mut windows) = (Holds::copy(tx)?, Vec::new());
+    tx.each(&holds.blackouts, |tx, blackout| {
+        let named = |Window { from, to }| (blackout.name.clone(), from, to);
+        windows.extend(blackout.window(tx)?.map(named));
+        Ok(())
+    })?;
+    Ok(windows)
+}
+
 /// Records what has begun and ended. Says whether anything changed.
 pub(super) fn advance(tx: &mut Tx, holds: &mut Holds) -> Handled<bool> {
     let mut has_changed = false;

@@ -11,7 +11,7 @@ use minicbor::{Decode, Encode};
 use weirgate_api::Scope;
 
 pub(crate) use self::blackouts::{
-    Blackout, blackouts, define_blackout, delete_blackout, end_blackout,
+    Blackout, blackouts, define_blackout, delete_blackout, end_blackout, windows,
 };
 pub(crate) use self::parked::{Parked, park};
 pub use self::pauses::Pause;

@@ -10,6 +10,7 @@ use crate::limits;
 use crate::process::Process;
 use crate::queue::Queue;
 use crate::rejection::{Code, Handled, Rejection};
+use crate::schedules::Schedule;
 use crate::tx::Tx;
 
 const MAX_PAUSES: usize = 1000;
@@ -151,7 +152,7 @@ fn check_exists(tx: &mut Tx, reach: &Reach) -> Handled {
         Reach::Everything | Reach::Namespace => true,
         Reach::Queue(name) => tx.get::<Queue>(&**name)?.is_some(),
         Reach::Process(name) => tx.get::<Process>(&**name)?.is_some(),
-        Reach::Schedule(_) => false,
+        Reach::Schedule(name) => Schedule::named(tx, name)?.is_some(),
     };
     match reach.name() {
         Some(name) if !exists => {

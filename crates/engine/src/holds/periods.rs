@@ -38,6 +38,11 @@ pub(super) struct Periods {
 }
 
 pub(crate) fn check(definition: &BlackoutDefinition) -> Checked {
+    if definition.holidays.is_some() {
+        return Err(invalid(
+            "holidays: a calendar comes with a definition file; apply both, or give periods",
+        ));
+    }
     for (field, names) in [
         ("queues", &definition.queues),
         ("processes", &definition.processes),
@@ -51,7 +56,7 @@ pub(crate) fn check(definition: &BlackoutDefinition) -> Checked {
         }
         names
             .iter()
-            .try_for_each(|name| limits::name(&format!("a name in {field}"), name))?;
+            .try_for_each(|name| limits::name(&format!("{field}: a name"), name))?;
     }
     Periods::of(definition).map(drop)
 }

@@ -9,7 +9,7 @@ use weirgate_model as model;
 use crate::data::{Key, Packed, Row, TableSpec, Text};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
-use crate::{Deployment, Reply};
+use crate::{Deployment, Reply, schedules};
 
 #[derive(Debug, Clone, Default, Encode, Decode)]
 pub struct Process {
@@ -204,6 +204,7 @@ pub(crate) fn deploy(tx: &mut Tx, deployment: &Deployment) -> Handled<Reply> {
         model: model.clone().into(),
     });
     move_message_starts(tx, previous.as_deref(), &new)?;
+    schedules::move_timer_starts(tx, model)?;
     Ok(applied(
         &new,
         if previous.is_some() {

@@ -219,15 +219,15 @@ pub(crate) fn start(tx: &mut Tx, new: &NewInstance, definition: Option<i64>) -> 
     };
     let model = definition.model();
     let start = model.start.ok_or_else(|| {
-        let messages: Vec<_> = model
-            .message_starts
-            .iter()
-            .map(|start| format!("{:?}", start.message))
+        let messages = model.message_starts.iter();
+        let triggers: Vec<_> = messages
+            .map(|start| format!("the message {:?}", start.message))
+            .chain(model.timer_starts.first().map(|_| "its timer".into()))
             .collect();
         Code::WrongState.because(format!(
-            "process {:?} starts only by the message {}",
+            "process {:?} starts only by {}",
             model.id,
-            messages.join(" or ")
+            triggers.join(" or ")
         ))
     })?;
     let instance = launch(
@@ -248,6 +248,22 @@ pub(crate) fn start(tx: &mut Tx, new: &NewInstance, definition: Option<i64>) -> 
         version,
         definition: definition.id,
     }))
+}
+
+pub(crate) fn start_by_timer(tx: &mut Tx, process: &str, element: &str) -> Handled<i64> {
+    let (definition, nothing) = (Definition::find(tx, process, None)?, Variables::default());
+    let start_event = definition.model().element(element);
+    launch(
+        tx,
+        Launch {
+            definition: &definition,
+            start_event: start_event.expect("a start event is in its model"),
+            business_key: None,
+            start_key: None,
+            variables: &nothing,
+            message: &nothing,
+        },
+    )
 }
 
 pub(crate) fn result(tx: &mut Tx, id: i64, fetch: &[String]) -> Handled<Reply> {

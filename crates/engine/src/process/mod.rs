@@ -19,7 +19,7 @@ pub(crate) use definition::{MessageStart, deploy};
 pub(crate) use events::{fire_early, fire_timer};
 pub(crate) use flow::Token;
 pub use instance::{Ending, Instance};
-pub(crate) use instance::{cancel, count_faults, result, set_variables, start};
+pub(crate) use instance::{cancel, count_faults, result, set_variables, start, start_by_timer};
 pub(crate) use messages::{Message, Subscription, expire_message, publish, start_next};
 pub(crate) use run::{Work, go_on};
 pub use step::{Awaited, Path, Phase, Place, Step, Then, Wait};

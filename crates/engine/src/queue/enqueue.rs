@@ -1,6 +1,6 @@
 //! How jobs come to be ready.
 
-use weirgate_api::{Duration, Id, Ids, NewJob};
+use weirgate_api::{Duration, Id, Ids, Json, NewJob};
 
 use super::transition::{after_delay, save, save_at};
 use super::{Job, Queue, Standing, Task, depth};
@@ -56,6 +56,19 @@ pub(crate) fn add_task(tx: &mut Tx, queue: &str, task: Task) -> Handled<i64> {
     let id = job.id;
     save_at(tx, None, job, None)?;
     Ok(id)
+}
+
+/// Makes a job for the engine itself, which a full queue defers. Returns its id.
+pub(crate) fn add_own(tx: &mut Tx, queue: &str, payload: &Json, key: Option<&str>) -> Handled<i64> {
+    let queue = Queue::open(tx, queue)?;
+    let job = Job {
+        standing: depth::first_standing(&queue),
+        payload: Some(Content::keep(tx, payload)),
+        key: key.map(Text::from),
+        ..new_job(tx, &queue)
+    };
+    let id = job.id;
+    save_at(tx, None, job, None).map(|_| id)
 }
 
 pub(crate) fn end_delay(tx: &mut Tx, id: i64) -> Handled {

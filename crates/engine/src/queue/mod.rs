@@ -14,7 +14,7 @@ mod transition;
 
 pub(crate) use bundle::{Bundle, Line, leased, oldest_ready};
 pub(crate) use depth::admit;
-pub(crate) use enqueue::{add_task, end_delay, end_hold, enqueue, run_now};
+pub(crate) use enqueue::{add_own, add_task, end_delay, end_hold, enqueue, run_now};
 pub(crate) use gate::{Bar, Gate};
 pub use job::{Attempt, Job, Lease, Standing, Task};
 pub use lane::Berth;

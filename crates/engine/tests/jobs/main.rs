@@ -7,5 +7,6 @@ mod limits;
 mod order;
 mod queues;
 mod requests;
+mod schedules;
 mod script;
 mod stalls;

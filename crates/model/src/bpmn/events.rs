@@ -4,14 +4,20 @@ use super::reader::{Mark, Reader};
 use super::scope::Scope;
 use super::{BPMN, Node, bpmn_tag, tasks, triggers, unread};
 use crate::problem::clipped;
-use crate::{Attribute, Kind, Trigger, xml};
+use crate::{Attribute, Kind, Timer, Trigger, xml};
 
 const SUFFIX: &str = "EventDefinition";
 
+enum Start {
+    Plain,
+    Message(String),
+    Timer((String, Timer)),
+}
+
 pub fn start<'a>(scope: &mut Scope<'_, 'a>, event: Node<'a>) -> Option<Kind> {
     let embedded = scope.depth > 0;
-    let message = with_definition(scope.reader, event, |reader, name, node| match name {
-        "none" => Some(None),
+    let start = with_definition(scope.reader, event, |reader, name, node| match name {
+        "none" => Some(Start::Plain),
         _ if embedded => {
             reader.mark(event, Mark::Dismissed);
             reader.fail(
@@ -19,12 +25,14 @@ pub fn start<'a>(scope: &mut Scope<'_, 'a>, event: Node<'a>) -> Option<Kind> {
                 "has a trigger, but an embedded subprocess starts without one; remove it",
             )
         }
-        "message" => triggers::start_message(reader, node).map(Some),
+        "message" => triggers::start_message(reader, node).map(Start::Message),
+        "timer" => triggers::start_timer(reader, node).map(Start::Timer),
         other => refuse(reader, event, other),
     })?;
-    match message {
-        Some(message) => scope.add_message_start(event, message),
-        None => scope.add_start(event),
+    match start {
+        Start::Plain => scope.add_start(event),
+        Start::Message(message) => scope.add_message_start(event, message),
+        Start::Timer((text, timer)) => scope.add_timer_start(event, text, timer),
     }
     Some(Kind::PassThrough)
 }

@@ -100,6 +100,7 @@ fn process<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Process {
         flows: Vec::new(),
         start: None,
         message_starts: Vec::new(),
+        timer_starts: Vec::new(),
         by_id: HashMap::new(),
     };
     process.start = scope::read(reader, &mut process, node, 0);

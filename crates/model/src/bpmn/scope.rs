@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::reader::{Mark, Reader, resolve};
 use super::{Node, boundaries, bpmn_tag, events, flows, tasks, unread, values};
 use crate::problem::quoted;
-use crate::{Element, ElementIndex, Kind, MessageStart, Process, xml};
+use crate::{Element, ElementIndex, Kind, MessageStart, Process, Timer, TimerStart, xml};
 
 const MAX_SUBPROCESS_DEPTH: usize = 64;
+const MAX_TIMER_STARTS: usize = 100;
 
 /// Gives `None` only for an element that is refused, then or by `unread`.
 type ReadKind = for<'a> fn(&mut Scope<'_, 'a>, Node<'a>) -> Option<Kind>;
@@ -178,6 +179,19 @@ impl<'a> Scope<'_, 'a> {
         if self.start.replace(self.current).is_some() {
             self.reader.problem(node, "is a second start event without a trigger; keep one, and split the flow with a gateway");
         }
+    }
+
+    pub fn add_timer_start(&mut self, node: Node, text: String, timer: Timer) {
+        if self.process.timer_starts.len() == MAX_TIMER_STARTS {
+            let cause =
+                format_args!("is one of over {MAX_TIMER_STARTS} timer start events; use schedules");
+            self.reader.problem(node, cause);
+        }
+        self.process.timer_starts.push(TimerStart {
+            element: self.current,
+            text,
+            timer,
+        });
     }
 
     pub fn add_message_start(&mut self, node: Node, message: String) {

@@ -45,6 +45,24 @@ pub fn timer<'a>(reader: &mut Reader<'a>, definition: Node<'a>, once: bool) -> O
     Some(Trigger::Timer(kind, value))
 }
 
+/// The date or cycle that starts a process, as text and as read.
+pub fn start_timer<'a>(reader: &mut Reader<'a>, definition: Node<'a>) -> Option<(String, Timer)> {
+    let Trigger::Timer(kind, value) = timer(reader, definition, false)? else {
+        unreachable!("a timer's trigger is a timer")
+    };
+    let text = match value {
+        _ if kind == TimerKind::Duration => {
+            return reader.fail(definition, "starts a process, so it cannot have a timeDuration; use a timeDate, or a timeCycle such as R1/PT10M");
+        }
+        Attribute::Literal(text) => text,
+        Attribute::Feel(expression) => evaluated(reader, definition, "timer", &expression)?,
+    };
+    match Timer::parse(kind, &text) {
+        Ok(timer) => Some((text, timer)),
+        Err(cause) => reader.fail(definition, format_args!("has an invalid timer: {cause}")),
+    }
+}
+
 /// What a receive task or a message event definition waits for.
 pub fn message<'a>(reader: &mut Reader<'a>, holder: Node<'a>) -> Option<Trigger> {
     let (message, subscription) = referenced_message(reader, holder)?;
@@ -64,18 +82,24 @@ pub fn start_message<'a>(reader: &mut Reader<'a>, definition: Node<'a>) -> Optio
     let (message, _) = referenced_message(reader, definition)?;
     match message_name(reader, message)? {
         Attribute::Literal(name) => Some(name),
-        Attribute::Feel(expression) => evaluated_name(reader, message, &expression),
+        Attribute::Feel(expression) => evaluated(reader, message, "name", &expression),
     }
 }
 
-fn evaluated_name(reader: &mut Reader, message: Node, expression: &Expression) -> Option<String> {
+/// `what` names the value in a problem.
+fn evaluated(
+    reader: &mut Reader,
+    node: Node,
+    what: &str,
+    expression: &Expression,
+) -> Option<String> {
     reader.evaluations += 1;
     if reader.evaluations > MAX_EVALUATED_NAMES {
-        return reader.fail(message, format_args!("is one of over {MAX_EVALUATED_NAMES} start messages whose name is an expression; write the names as text"));
+        return reader.fail(node, format_args!("is one of over {MAX_EVALUATED_NAMES} start messages and timers that have an expression; write them as text"));
     }
     match values::constant_text(expression) {
-        Some(name) => reader.short(message, "name", &name).map(str::to_owned),
-        None => reader.fail(message, "starts a process, so its name is evaluated at deployment, without variables, and must always give the same text"),
+        Some(text) => reader.short(node, what, &text).map(str::to_owned),
+        None => reader.fail(node, format_args!("starts a process, so its {what} is evaluated at deployment, without variables, and must always give the same text")),
     }
 }
 

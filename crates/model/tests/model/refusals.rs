@@ -58,11 +58,17 @@ fn an_unsupported_element_is_one_problem_whatever_touches_it() {
             + "<boundaryEvent id='b' attachedToRef='x'><errorEventDefinition/></boundaryEvent>";
         check(&body, &format!("line 2: {tag} \"x\" is not supported yet"));
     }
-    let timer_start = event("startEvent", &timer("timeCycle", "R/P1D"));
-    refused(
-        model(&timer_start, "").replace("<startEvent id='s'/>", ""),
-        &["has timerEventDefinition, which is not supported yet"],
-    );
+}
+
+#[test]
+fn a_timer_start_needs_a_fixed_date_or_cycle() {
+    for (field, rule, cause) in [
+        ("timeDuration", "PT1M", "cannot have a timeDuration"),
+        ("timeDate", "=now()", "evaluated at deployment"),
+        ("timeCycle", "=\"soon\"", "has an invalid timer"),
+    ] {
+        check(&event("startEvent", &timer(field, rule)), cause);
+    }
 }
 
 #[test]

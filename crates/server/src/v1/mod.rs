@@ -11,6 +11,7 @@ mod pauses;
 mod processes;
 mod queues;
 mod reading;
+mod schedules;
 mod why;
 mod working;
 
@@ -34,6 +35,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         faults::routes,
         pauses::routes,
         blackouts::routes,
+        schedules::routes,
         definitions::routes,
         why::routes,
         admin::routes,

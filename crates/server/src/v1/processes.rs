@@ -28,7 +28,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(get_model))
 }
 
-/// One part for each file. A file name that ends in `.toml` holds definitions; any other holds BPMN.
+/// One part for each file. A file name that ends in `.toml` holds definitions, and one in `.ics` the holidays that they name; any other holds BPMN.
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it only describes the body")]
 struct Files {

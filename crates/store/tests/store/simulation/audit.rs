@@ -10,6 +10,7 @@ use weirgate_engine::queue::{Job, Queue, Standing};
 use weirgate_store::{Namespace, Search};
 
 use super::operator::MAIL_CAPACITY;
+use super::schedules;
 use super::users::{Told, Users};
 
 pub async fn all<R: Row>(namespace: &Namespace) -> Vec<R> {
@@ -19,7 +20,7 @@ pub async fn all<R: Row>(namespace: &Namespace) -> Vec<R> {
         .unwrap()
 }
 
-async fn with_history<R: Row>(namespace: &Namespace) -> Vec<R>
+pub async fn with_history<R: Row>(namespace: &Namespace) -> Vec<R>
 where
     Finished<R>: Row,
 {
@@ -37,6 +38,7 @@ pub async fn check(namespace: &Namespace, users: &Users) {
     check_marks(&jobs, &instances, &all(namespace).await, users);
     check_counters(&jobs, &instances, namespace).await;
     check_order(&jobs);
+    schedules::check(&jobs);
 
     let unfinished = all::<Job>(namespace).await;
     assert_unique(
@@ -69,6 +71,7 @@ fn check_marks(jobs: &[Job], instances: &[Instance], blobs: &[Blob], users: &Use
     let blobs: BTreeMap<_, _> = blobs.iter().map(|blob| (blob.id, &blob.data.0)).collect();
     let of_jobs = jobs
         .iter()
+        .filter(|job| *job.queue != *schedules::QUEUE)
         .flat_map(|job| job.payload.iter().chain(job.output()))
         .map(|content| {
             let json = match content {
@@ -221,6 +224,7 @@ pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
         "blobs",
         "defined",
         "holds",
+        "schedules",
         "queues",
         "processes",
         "versions",

@@ -4,6 +4,7 @@
 
 mod audit;
 mod operator;
+mod schedules;
 mod users;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ use crate::faulty::{Faulty, Mishap};
 use crate::node::Node;
 use crate::support::Place;
 
+const BEGINNING: i64 = 1_800_000_000_000;
 const STEPS: usize = 4000;
 
 struct World {
@@ -44,7 +46,7 @@ impl World {
         let (store, mut namespace) = place.open().await;
         let database = Faulty::wrap(&mut namespace);
         let (now, mut owner) = (
-            1_800_000_000_000,
+            BEGINNING,
             Node::new(&store, &namespace, cache_bytes(&mut rng)),
         );
         owner.open(rng.u64(..), now).await;
@@ -227,7 +229,7 @@ impl World {
                 };
                 self.owner.call(retry).await.unwrap();
             }
-            for queue in QUEUES {
+            for queue in QUEUES.into_iter().chain([schedules::QUEUE]) {
                 while let deliveries @ [_, ..] = &self
                     .owner
                     .call(users::lease(queue, 1000, 1000))
@@ -246,6 +248,7 @@ impl World {
                 }
             }
             if audit::leftovers(&self.namespace).await.is_empty() {
+                schedules::check_ended(&audit::with_history(&self.namespace).await);
                 return audit::check(&self.namespace, &self.users).await;
             }
         }

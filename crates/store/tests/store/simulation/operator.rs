@@ -7,10 +7,12 @@ use weirgate_engine::Command;
 use weirgate_engine::definitions::Source;
 use weirgate_engine::holds::Reach;
 
+use super::schedules;
+
 /// `mail` keeps this capacity and its order by key, so that both can be checked at any moment.
 pub const MAIL_CAPACITY: u64 = 6;
 
-fn define(kind: DefinitionKind, name: &str, fields: Value) -> Command {
+pub fn define(kind: DefinitionKind, name: &str, fields: Value) -> Command {
     Command::Define {
         name: name.into(),
         definition: kind.read(fields).unwrap(),
@@ -18,9 +20,10 @@ fn define(kind: DefinitionKind, name: &str, fields: Value) -> Command {
     }
 }
 
-fn reaches() -> [Reach; 4] {
+fn reaches() -> [Reach; 5] {
     [
         Reach::Namespace,
+        Reach::Schedule("all".into()),
         Reach::Process("parcel".into()),
         Reach::Queue("mail".into()),
         Reach::Queue("tasks".into()),
@@ -40,12 +43,14 @@ pub fn set_up() -> Vec<Command> {
             json!({ "order": "key", "on_fault": "set_aside" }),
         ),
         define(DefinitionKind::Queue, "tasks", json!({})),
+        schedules::definition("all", false),
+        schedules::definition("once", true),
     ]
 }
 
 pub fn act(rng: &mut Rng, now: i64) -> Command {
     let reach = rng.choice(reaches()).unwrap();
-    match rng.u8(..8) {
+    match rng.u8(..9) {
         0 => {
             let length = rng.bool().then(|| format!("{}ms", rng.u32(1..10_000)));
             Command::Pause {
@@ -63,10 +68,12 @@ pub fn act(rng: &mut Rng, now: i64) -> Command {
             match reach {
                 Reach::Queue(name) => fields["queues"] = json!([*name]),
                 Reach::Process(name) => fields["processes"] = json!([*name]),
+                Reach::Schedule(name) => fields["schedules"] = json!([*name]),
                 _ => {}
             }
             define(DefinitionKind::Blackout, "night", fields)
         }
+        8 => schedules::edit(rng),
         5 => Command::EndBlackout {
             name: "night".into(),
         },

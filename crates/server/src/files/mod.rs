@@ -1,32 +1,42 @@
 //! Turns the files that users apply into commands, or into every problem with its place.
 
+mod definitions;
+mod holidays;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use toml::Spanned;
-use weirgate_api::{BlackoutDefinition, Definition, FileProblem, QueueDefinition};
-use weirgate_engine::definitions::Source;
+use weirgate_api::FileProblem;
 use weirgate_engine::{Code, Command, Deployment};
 
+pub use self::holidays::calendars_of;
 use crate::http::Refusal;
-use crate::parsing::with_suggestion;
 
 /// Each process keeps a copy of its file.
 const MAX_DEPLOYED_BYTES: usize = 128 << 20;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Definitions {
-    #[serde(default)]
-    queues: BTreeMap<Spanned<String>, QueueDefinition>,
-    #[serde(default)]
-    blackouts: BTreeMap<Spanned<String>, BlackoutDefinition>,
+const DEFINITIONS: &str = ".toml";
+const CALENDAR: &str = ".ics";
+
+/// Contents by name.
+type Files<'a> = BTreeMap<&'a str, &'a [u8]>;
+
+fn by_name(files: &[(String, impl AsRef<[u8]>)]) -> Files<'_> {
+    let files = files.iter();
+    files
+        .map(|(name, bytes)| (&**name, bytes.as_ref()))
+        .collect()
 }
 
-/// The problems of a file: definitions if its name ends in `.toml`, otherwise BPMN.
-pub fn check(name: &str, bytes: &[u8]) -> Vec<FileProblem> {
-    read(name, bytes).err().unwrap_or_default()
+fn ends_in(name: &str, extension: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(extension)
+}
+
+/// The problems of each file: definitions if its name ends in `.toml`, a calendar for `.ics`, otherwise BPMN.
+pub fn check(files: &[(String, Vec<u8>)]) -> Vec<FileProblem> {
+    let all = by_name(files);
+    let problems = |(name, bytes): (&&str, &&[u8])| read(name, bytes, &all).err();
+    all.iter().filter_map(problems).flatten().collect()
 }
 
 pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Command>, Refusal> {
@@ -36,9 +46,9 @@ pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Comma
             .into());
     }
     let (mut commands, mut problems, mut defined_in) = (Vec::new(), Vec::new(), BTreeMap::new());
-    let mut deployed_bytes = 0;
+    let (mut deployed_bytes, all) = (0, by_name(files));
     for (file, bytes) in files {
-        for command in read(file, bytes.as_ref())
+        for command in read(file, bytes.as_ref(), &all)
             .map_err(|found| problems.extend(found))
             .unwrap_or_default()
         {
@@ -80,10 +90,14 @@ pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Comma
     Ok(commands)
 }
 
-fn read(name: &str, bytes: &[u8]) -> Result<Vec<Command>, Vec<FileProblem>> {
-    let commands = match name.to_ascii_lowercase().ends_with(".toml") {
-        true => read_definitions(name, bytes),
-        false => read_model(name, bytes),
+fn read(name: &str, bytes: &[u8], all: &Files) -> Result<Vec<Command>, Vec<FileProblem>> {
+    let commands = if ends_in(name, DEFINITIONS) {
+        definitions::read(name, bytes, all)
+    } else if ends_in(name, CALENDAR) {
+        // It is read for the blackout that names it.
+        Ok(Vec::new())
+    } else {
+        read_model(name, bytes)
     };
     commands.map_err(|mut problems| {
         // A syntax error comes alone, and the parsers' words for this invisible one mislead.
@@ -126,67 +140,5 @@ fn placed(file: &str, problem: &weirgate_model::Problem) -> FileProblem {
         line: problem.line,
         column: problem.column,
         message: problem.message.clone(),
-    }
-}
-
-fn read_definitions(name: &str, bytes: &[u8]) -> Result<Vec<Command>, Vec<FileProblem>> {
-    let text = weirgate_model::decode(bytes).map_err(|problem| vec![placed(name, &problem)])?;
-    let problem_at = |offset: usize, message: String| {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let (line, column) = (
-            before.matches('\n').count() + 1,
-            before.chars().rev().take_while(|c| *c != '\n').count() + 1,
-        );
-        FileProblem {
-            file: name.into(),
-            line: line as u32,
-            column: column as u32,
-            message,
-        }
-    };
-    let definitions: Definitions = toml::from_str(&text).map_err(|error| {
-        vec![problem_at(
-            error.span().map_or(0, |span| span.start),
-            with_suggestion(error.message()),
-        )]
-    })?;
-    let (mut commands, mut problems) = (Vec::new(), Vec::new());
-    let queues = definitions
-        .queues
-        .into_iter()
-        .map(|(name, queue)| (name, Definition::Queue(queue)));
-    let blackouts = definitions
-        .blackouts
-        .into_iter()
-        .map(|(name, blackout)| (name, Definition::Blackout(blackout)));
-    for (defined, definition) in queues.chain(blackouts) {
-        let (kind, source) = (
-            definition.kind().singular(),
-            Source::File {
-                name: name.into(),
-                overwrite: false,
-            },
-        );
-        let command = Command::Define {
-            name: defined.get_ref().clone(),
-            definition,
-            source,
-        };
-        match command.check() {
-            Ok(()) => commands.push(command),
-            Err(rejection) if problems.len() < 100 => {
-                problems.push(problem_at(
-                    defined.span().start,
-                    format!("{kind} {:.60}: {rejection}", defined.get_ref()),
-                ));
-            }
-            Err(_) => break,
-        }
-    }
-    problems.sort_by_key(|problem| problem.line);
-    if problems.is_empty() {
-        Ok(commands)
-    } else {
-        Err(problems)
     }
 }

@@ -1,0 +1,131 @@
+//! What a schedule does when it fires.
+
+use serde_json::{Value, json};
+use weirgate_api::{
+    Action, DefinitionKind, Json, NewInstance, NewMessage, Notification, Overlap,
+    ScheduleDefinition, Time,
+};
+
+use crate::definitions::Defined;
+use crate::holds::CHANNEL_QUEUE_PREFIX;
+use crate::limits::{self, Checked};
+use crate::rejection::{Code, Handled, Rejection};
+use crate::tx::Tx;
+use crate::{process, queue};
+
+/// It is read for each firing, and shown in lists.
+const MAX_ACTION_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verb {
+    Enqueue,
+    Start,
+    Message,
+    Notify,
+}
+
+fn invalid(detail: impl Into<String>) -> Rejection {
+    Code::InvalidArgument.because(detail)
+}
+
+/// What is done, and to which queue, process, message or channel.
+fn verb(action: &Action) -> Result<(Verb, &str), Rejection> {
+    if action.publish.is_some() {
+        return Err(invalid(
+            "publish is not supported yet; use enqueue, start, message or notify",
+        ));
+    }
+    let verbs = [
+        (Verb::Enqueue, "enqueue", &action.enqueue),
+        (Verb::Start, "start", &action.start),
+        (Verb::Message, "message", &action.message),
+        (Verb::Notify, "notify", &action.notify),
+    ];
+    let mut given = verbs
+        .into_iter()
+        .filter_map(|(verb, key, target)| Some((verb, key, target.as_deref()?)));
+    match (given.next(), given.next()) {
+        (Some((verb, key, target)), None) => limits::name(key, target).map(|()| (verb, target)),
+        _ => Err(invalid(
+            "give exactly one of enqueue, start, message and notify",
+        )),
+    }
+}
+
+pub(super) fn check(definition: &ScheduleDefinition) -> Checked {
+    let verb = check_action(&definition.action).map_err(|error| error.within("action"))?;
+    if verb == Verb::Message && definition.overlap.unwrap_or_default() != Overlap::Allow {
+        return Err(invalid(
+            "overlap: a message has no end to wait for; leave overlap out",
+        ));
+    }
+    Ok(())
+}
+
+fn check_action(action: &Action) -> Result<Verb, Rejection> {
+    let (verb, _) = verb(action)?;
+    let makes_job = matches!(verb, Verb::Enqueue | Verb::Notify);
+    if makes_job && !action.variables.is_empty() {
+        return Err(invalid("variables are for start and message; use payload"));
+    }
+    if !makes_job && action.payload.is_some() {
+        return Err(invalid("payload is for enqueue and notify; use variables"));
+    }
+    limits::key("key", action.key.as_deref())?;
+    limits::variables(&action.variables)?;
+    // Definitions are compared and edited as parsed JSON, with the action one level down.
+    let json = Json::of(&[action]).expect("an action is JSON");
+    if json.text().len() > MAX_ACTION_BYTES {
+        let limit = MAX_ACTION_BYTES >> 10;
+        return Err(Code::TooLarge.because(format!("it is over the limit of {limit} KiB")));
+    }
+    json.parse::<Value>()
+        .map_err(|error| invalid(format!("its data cannot be kept: {error}")))?;
+    Ok(verb)
+}
+
+/// Gives the id of the job, instance or message.
+pub(super) fn perform(tx: &mut Tx, schedule: &str, action: &Action, slot: i64) -> Handled<i64> {
+    let slot = Time::from_millis(slot);
+    let payload = || {
+        let default = || Json::of(&json!({"schedule": schedule, "slot": slot}));
+        let payload = action.payload.clone().map_or_else(default, Ok);
+        payload.expect("a name and a time are JSON")
+    };
+    let (key, variables) = (action.key.as_deref(), action.variables.clone());
+    match verb(action)? {
+        (Verb::Enqueue, queue) => queue::add_own(tx, queue, &payload(), key),
+        (Verb::Notify, channel) => {
+            let defined = tx.get::<Defined>(Defined::key_of(DefinitionKind::Channel, channel))?;
+            defined.ok_or_else(|| Rejection::no_such("channel", format_args!("{channel:?}")))?;
+            let notification = Json::of(&Notification {
+                subject: format!("Schedule {schedule}"),
+                text: match payload().parse() {
+                    Ok(text) => text,
+                    Err(_) => format!("Schedule {schedule} ran for {:.0}.", slot.0),
+                },
+                data: Some(payload()),
+            });
+            let queue = format!("{CHANNEL_QUEUE_PREFIX}{channel}");
+            queue::add_own(tx, &queue, &notification.expect("it is JSON"), key)
+        }
+        (Verb::Start, process) => {
+            let instance = NewInstance {
+                process: process.into(),
+                version: None,
+                variables,
+                business_key: action.key.clone(),
+            };
+            Ok(process::start(tx, &instance, None)?.started().instance)
+        }
+        (Verb::Message, name) => {
+            let message = NewMessage {
+                name: name.into(),
+                key: key.unwrap_or_default().into(),
+                variables,
+                ..NewMessage::default()
+            };
+            Ok(process::publish(tx, &message)?.published().id.0)
+        }
+    }
+}
