@@ -30,7 +30,7 @@ pub struct ScheduleDefinition {
     pub missed: Option<Missed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overlap: Option<Overlap>,
-    pub action: Action,
+    pub action: Box<Action>,
 }
 
 /// Each is RFC 3339, or a date and time of the schedule's zone.
