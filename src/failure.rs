@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 use weirgate_api::Problem;
+use weirgate_server::SettingProblem;
 
 use crate::output::{self, Output};
 use crate::text::{Text, count};
@@ -18,6 +19,25 @@ pub struct Usage(pub String);
 #[error("problems were found")]
 pub struct Reported;
 
+/// Exit status 2 if a flag is at fault, and otherwise 1.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .problems.iter().map(|problem| format!("{}: {}", problem.cause, problem.way_out)).collect::<Vec<_>>().join("\n"))]
+pub struct BadSettings {
+    pub problems: Vec<SettingProblem>,
+    pub is_usage: bool,
+}
+
+impl BadSettings {
+    fn text(&self) -> Text {
+        Text::new().lines(self.problems.iter().flat_map(|problem| {
+            [
+                format!("error: {}", problem.cause),
+                format!("  help: {}", problem.way_out),
+            ]
+        }))
+    }
+}
+
 pub fn report(error: &anyhow::Error, output: Output) -> ExitCode {
     if error.is::<Reported>() {
         return ExitCode::FAILURE;
@@ -27,8 +47,9 @@ pub fn report(error: &anyhow::Error, output: Output) -> ExitCode {
         .and_then(weirgate_client::Error::problem);
     let problems = problem.map_or(&[][..], |problem| &problem.problems);
     let detail = format!("{error:#}");
+    let settings = error.downcast_ref::<BadSettings>();
     let mut text = match problems.len() {
-        0 => Text::of(format!("error: {detail}")),
+        0 => settings.map_or_else(|| Text::of(format!("error: {detail}")), BadSettings::text),
         // The detail would only repeat them.
         found => Text::new().lines(problems).line(format!(
             "error: the files have {}, so none of them was used",
@@ -43,7 +64,8 @@ pub fn report(error: &anyhow::Error, output: Output) -> ExitCode {
     let error_json = json!({"error": {"code": code, "detail": detail, "problems": problems}});
     // The error is already on standard error, should this fail too.
     let _ = output.show(&error_json, Text::new);
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let is_usage = error.is::<Usage>() || settings.is_some_and(|settings| settings.is_usage);
+    ExitCode::from(if is_usage { 2 } else { 1 })
 }
 
 /// The next step, where it is particular to the command line.

@@ -3,7 +3,9 @@
 mod apply;
 mod bench;
 mod blackouts;
+mod channels;
 mod check;
+mod config;
 mod definitions;
 mod demo;
 mod doctor;
@@ -66,6 +68,10 @@ pub enum Command {
     Blackouts(blackouts::Blackouts),
     Upcoming(upcoming::Upcoming),
     #[command(subcommand)]
+    Channels(channels::Channels),
+    #[command(subcommand)]
+    Config(config::Config),
+    #[command(subcommand)]
     Namespaces(namespaces::Namespaces),
     #[command(subcommand)]
     Tokens(tokens::Tokens),
@@ -101,6 +107,8 @@ impl Command {
             Self::Schedules(command) => command.run(&client()?, output).await,
             Self::Blackouts(command) => command.run(&client()?, output).await,
             Self::Upcoming(command) => command.run(&client()?, output).await,
+            Self::Channels(command) => command.run(&client()?, output).await,
+            Self::Config(command) => command.run(connection, output).await,
             Self::Namespaces(command) => command.run(&client()?, output).await,
             Self::Tokens(command) => command.run(&client()?, output).await,
             Self::Bench(command) => command.run(connection, output).await,

@@ -155,6 +155,7 @@ fn describe(queue: &Queue) -> Text {
         "Max depth" => settings.max_depth,
         "Order" => word(&settings.order),
         "On fault" => word(&settings.on_fault),
+        "Pushed to" => settings.push.as_ref().map(|push| &push.url),
     ];
     let reasons = status
         .reasons

@@ -24,6 +24,7 @@
 //! ```
 
 mod calendars;
+mod channels;
 mod client;
 mod coalescer;
 mod controls;

@@ -73,7 +73,7 @@ impl Transport {
         url.set_path(&full);
         // These belong to no namespace, and must work before the client's own exists.
         if let Some(namespace) = &self.settings.namespace
-            && !matches!(path, ["namespaces" | "tokens", ..])
+            && !matches!(path, ["namespaces" | "tokens" | "signing-secret", ..])
         {
             url.query_pairs_mut().append_pair("namespace", namespace);
         }

@@ -10,6 +10,8 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until};
+use weirgate_engine::data::Row;
+use weirgate_engine::definitions::Defined;
 use weirgate_engine::holds::Pause;
 use weirgate_engine::{Engine, Fate, Ticket};
 use weirgate_store::{Claimed, Database, Failed, Writer};
@@ -64,6 +66,7 @@ pub(crate) struct Driver {
     callers: HashMap<Ticket, oneshot::Sender<Parcel>>,
     is_stopping: bool,
     pub vitals: Arc<Vitals>,
+    pub revision: watch::Sender<u64>,
 }
 
 impl Driver {
@@ -92,6 +95,7 @@ impl Driver {
             callers,
             is_stopping: false,
             vitals: Arc::new(Vitals::new()),
+            revision: watch::Sender::new(0),
         }
     }
 
@@ -117,6 +121,7 @@ impl Driver {
                     self.engine
                         .open(head, epoch, fastrand::u64(..), self.presence.now());
                     self.follow_pause();
+                    self.revise();
                     let Failed { fate, cause } = self.serve(&writer).await;
                     if !self.is_stopping {
                         tracing::warn!(
@@ -164,6 +169,7 @@ impl Driver {
     async fn serve(&mut self, writer: &tokio::sync::Mutex<Writer>) -> Failed {
         let (mut commit, mut load) = (None, None);
         let (mut messages, mut ending) = (Vec::new(), None);
+        let mut is_redefining = false;
         let mut alarm = std::pin::pin!(sleep(Duration::ZERO));
         loop {
             if self.is_stopping {
@@ -175,6 +181,10 @@ impl Driver {
                     return ending;
                 }
                 if let Some(batch) = self.engine.take_batch() {
+                    is_redefining = batch
+                        .tables
+                        .iter()
+                        .any(|changes| changes.table.name == Defined::TABLE.name);
                     commit = Flight::new(async move { writer.lock().await.commit(batch).await });
                 }
             }
@@ -217,6 +227,9 @@ impl Driver {
                 Some(Ok(())) => {
                     let began = commit_began.expect("a commit was under way");
                     self.vitals.committed(began.elapsed());
+                    if is_redefining {
+                        self.revise();
+                    }
                     self.engine.committed();
                 }
                 Some(Err(failed)) => {
@@ -240,6 +253,10 @@ impl Driver {
             }
             messages.drain(..).for_each(|message| self.receive(message));
         }
+    }
+
+    fn revise(&self) {
+        self.revision.send_modify(|revision| *revision += 1);
     }
 
     fn follow_pause(&mut self) {
@@ -284,8 +301,7 @@ impl Driver {
     fn receive(&mut self, message: Message) {
         match message {
             Message::Call(ticket, request, reply_to) => {
-                self.callers
-                    .extend(reply_to.map(|reply_to| (ticket, reply_to)));
+                self.callers.insert(ticket, reply_to);
                 self.engine.submit(ticket, request);
             }
             Message::Left(ticket) => {

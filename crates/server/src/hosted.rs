@@ -21,7 +21,7 @@ pub(crate) struct Surroundings {
 }
 
 pub(crate) enum Message {
-    Call(Ticket, Request, Option<oneshot::Sender<Parcel>>),
+    Call(Ticket, Request, oneshot::Sender<Parcel>),
     /// The caller has gone.
     Left(Ticket),
     Stop,
@@ -35,12 +35,20 @@ pub(crate) struct Mailbox {
 }
 
 impl Mailbox {
-    fn post(&self, request: Request, reply_to: Option<oneshot::Sender<Parcel>>) -> Option<Ticket> {
+    fn post(&self, request: Request, reply_to: oneshot::Sender<Parcel>) -> Option<Ticket> {
         let ticket = self.last_ticket.fetch_add(1, Ordering::Relaxed);
         self.sender
             .send(Message::Call(ticket, request, reply_to))
             .ok()
             .map(|()| ticket)
+    }
+
+    /// Gives jobs back with no attempt spent, and waits for no answer.
+    fn release(&self, deliveries: &[Delivery]) {
+        let commands = deliveries.iter().map(Delivery::release).map(Ok).collect();
+        if let Ok(request) = Request::new("server".into(), Mode::Each, commands) {
+            self.post(request, oneshot::channel().0);
+        }
     }
 }
 
@@ -64,13 +72,8 @@ impl Drop for Parcel {
         for reply in self.answer.iter().flatten().flatten().flatten() {
             if let Reply::Leased { deliveries, .. } = reply
                 && !deliveries.is_empty()
-                && let Ok(request) = Request::new(
-                    "server".into(),
-                    Mode::Each,
-                    deliveries.iter().map(Delivery::release).map(Ok).collect(),
-                )
             {
-                self.mailbox.post(request, None);
+                self.mailbox.release(deliveries);
             }
         }
     }
@@ -93,6 +96,8 @@ pub(crate) struct Hosted {
     pub rows: Namespace,
     pub surroundings: Surroundings,
     pub vitals: Arc<Vitals>,
+    /// Rises when this node claims the namespace or commits a change of definitions, before any later answer leaves.
+    pub revision: watch::Receiver<u64>,
     mailbox: Mailbox,
     /// Why the loop takes no commands now.
     unavailable: watch::Receiver<Option<String>>,
@@ -121,6 +126,7 @@ impl Hosted {
             status,
         );
         let vitals = driver.vitals.clone();
+        let revision = driver.revision.subscribe();
         tokio::spawn(driver.run(Writer::new(store.clone(), rows.clone())));
         let _ = unavailable.changed().await;
         Ok(Self {
@@ -129,6 +135,7 @@ impl Hosted {
             rows,
             surroundings,
             vitals,
+            revision,
             mailbox,
             unavailable,
         })
@@ -141,6 +148,15 @@ impl Hosted {
         }
     }
 
+    /// Also returns when the loop has ended.
+    pub async fn until_available(&self) {
+        let _ = self.unavailable.clone().wait_for(Option::is_none).await;
+    }
+
+    pub fn release(&self, delivery: &Delivery) {
+        self.mailbox.release(std::slice::from_ref(delivery));
+    }
+
     pub async fn call(&self, request: Request) -> Answer {
         if let Some(cause) = self.unavailable() {
             return Err(unavailable(&cause));
@@ -148,7 +164,7 @@ impl Hosted {
         let (reply_to, reply) = oneshot::channel();
         let ticket = self
             .mailbox
-            .post(request, Some(reply_to))
+            .post(request, reply_to)
             .ok_or_else(|| unavailable(STOPPING))?;
         let mut attendance = Attendance(&self.mailbox, Some(ticket));
         let parcel = reply.await;

@@ -2,6 +2,7 @@
 
 mod admin_token;
 mod asking;
+mod delivery;
 mod doctor;
 mod driver;
 mod files;
@@ -13,6 +14,7 @@ mod parsing;
 mod presence;
 mod rehearsal;
 mod server;
+mod settings;
 mod tokens;
 mod v1;
 mod v2;
@@ -21,4 +23,5 @@ mod vitals;
 
 pub use files::{calendars_of, check};
 pub use rehearsal::{Rehearsal, RehearsalState, rehearse};
-pub use server::{Server, Settings, StartError};
+pub use server::{Server, StartError};
+pub use settings::{Effective, Layers, SettingProblem, Settings};

@@ -11,9 +11,11 @@ use weirgate_engine::holds::Pause;
 use weirgate_engine::{Code, Mode, Rejection, Request};
 use weirgate_store::{BLOCK_IDS, Store, StoreError};
 
+use crate::delivery::Courier;
 use crate::hosted::{Hosted, Surroundings};
 use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
+use crate::settings::Settings;
 use crate::tokens::Tokens;
 
 pub(crate) const DEFAULT_NAMESPACE: &str = "default";
@@ -26,6 +28,7 @@ pub(crate) struct Node {
     pub tokens: Option<Tokens>,
     pub admission: Admission,
     pub presence: Arc<Presence>,
+    pub courier: Arc<Courier>,
     cache_bytes: usize,
     /// The pause of everything, as the catalog had it. The lock keeps an older one from replacing a newer one.
     pause: tokio::sync::Mutex<watch::Sender<Option<Pause>>>,
@@ -39,7 +42,7 @@ impl Node {
     pub async fn start(
         store: Store,
         address: SocketAddr,
-        cache_bytes: usize,
+        settings: &Settings,
         admin_secret: Option<&str>,
     ) -> Result<Arc<Self>, StoreError> {
         store.add_namespace(DEFAULT_NAMESPACE).await?;
@@ -51,11 +54,12 @@ impl Node {
         let node = Arc::new(Self {
             pause,
             presence: Arc::new(Presence::new(store.clone())),
+            courier: Courier::new(settings, &store).await?,
             store,
             address,
             tokens,
             admission: Admission::default(),
-            cache_bytes,
+            cache_bytes: settings.cache_bytes,
             namespaces: RwLock::default(),
             is_stopped: tokio::sync::Mutex::default(),
             by_id_block: RwLock::default(),
@@ -122,11 +126,12 @@ impl Node {
                     pause: self.pause.lock().await.subscribe(),
                     cache_bytes: self.cache_bytes,
                 };
-                let hosted = Hosted::start(&self.store, &entry, surroundings).await?;
+                let hosted = Arc::new(Hosted::start(&self.store, &entry, surroundings).await?);
+                self.courier.serve(hosted.clone());
                 self.namespaces
                     .write()
                     .expect("no holder panics")
-                    .insert(entry.name, Arc::new(hosted));
+                    .insert(entry.name, hosted);
             }
         }
         Ok(())

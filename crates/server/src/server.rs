@@ -16,23 +16,10 @@ use weirgate_store::{Store, StoreError};
 use crate::admin_token::AdminToken;
 use crate::http;
 use crate::node::Node;
+use crate::settings::Settings;
 
 /// How long answers may take to leave at shutdown.
-const LINGER: Duration = Duration::from_secs(5);
-
-#[derive(Clone)]
-pub struct Settings {
-    /// A data folder, or a `postgres://` URL.
-    pub store: String,
-    pub listen: SocketAddr,
-    pub no_auth: bool,
-    /// For each namespace.
-    pub cache_bytes: usize,
-    /// Used in place of a generated admin token.
-    pub admin_token: Option<String>,
-    /// Pauses everything before anything can fire.
-    pub start_paused: bool,
-}
+pub(crate) const LINGER: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -53,43 +40,31 @@ pub struct Server {
 impl Server {
     /// Returns once requests are served.
     pub async fn start(settings: Settings) -> Result<Self, StartError> {
-        let Settings {
-            store: location,
-            listen,
-            no_auth,
-            cache_bytes,
-            admin_token,
-            start_paused,
-        } = settings;
-        if no_auth && !listen.ip().is_loopback() {
-            return Err(StartError::Setting(format!(
-                "--no-auth would open {listen} to anyone who reaches it; listen on 127.0.0.1, or use tokens"
-            )));
-        }
-        if admin_token.as_ref().is_some_and(|token| {
-            token.len() < 16 || !token.bytes().all(|byte| byte.is_ascii_graphic())
-        }) {
-            return Err(StartError::Setting(
-                "WEIRGATE_ADMIN_TOKEN needs 16 or more ASCII characters, and no space".into(),
-            ));
-        }
+        let (location, listen) = (&settings.store, settings.listen);
         let (listener, address) = bind(listen).map_err(|error| {
             StartError::Setting(format!(
                 "cannot listen on {listen}: {error}; choose another address with --listen"
             ))
         })?;
-        let store = Store::open(
-            &location,
+        let store = Store::open_with(
+            location,
             &format!("{} ({address})", gethostname::gethostname().display()),
+            settings.postgres_connections,
         )
         .await?;
-        let admin_token = match no_auth {
+        let admin_token = match settings.no_auth {
             true => None,
-            false => {
-                Some(AdminToken::establish(&store, &location, admin_token, address.port()).await?)
-            }
+            false => Some(
+                AdminToken::establish(
+                    &store,
+                    location,
+                    settings.admin_token.clone(),
+                    address.port(),
+                )
+                .await?,
+            ),
         };
-        if start_paused {
+        if settings.start_paused {
             let new = NewPause {
                 reason: Some("the server was started with --start-paused".into()),
                 ..NewPause::default()
@@ -108,7 +83,7 @@ impl Server {
         let node = Node::start(
             store,
             address,
-            cache_bytes,
+            &settings,
             admin_token.as_ref().map(AdminToken::secret),
         )
         .await?;
@@ -145,6 +120,8 @@ impl Server {
 
     /// Commits the open batches and answers their callers. Whoever waits is told to come back.
     pub async fn shutdown(mut self) {
+        // First, because a target may call this server while it works on a job.
+        self.node.courier.stop().await;
         let _ = self.stop_http.send(());
         self.node.stop_namespaces().await;
         self.upkeep.abort();

@@ -22,7 +22,7 @@ pub const DEFAULT_CONNECTIONS: usize = 14;
 /// One each for the catalog, the loops and searches.
 pub const MIN_CONNECTIONS: usize = 3;
 /// Its key in the table `identity`.
-const SIGNING_SECRET: i64 = 2;
+const SIGNING_SECRET: i64 = 1;
 
 /// A store as one node sees it.
 #[derive(Clone)]

@@ -1,13 +1,15 @@
 mod shop;
 mod tour;
 
+use std::net::SocketAddr;
+
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 use weirgate_client::{Client, Settings};
 use weirgate_server::Server;
 
 use self::shop::Shop;
-use super::serve::{self, DEFAULT_CACHE_BYTES, Listen};
+use super::serve;
 use crate::output;
 use crate::signals::Signals;
 
@@ -18,8 +20,9 @@ use crate::signals::Signals;
     Examples:\n  weirgate demo\n  weirgate demo --listen 127.0.0.1:0"
 )]
 pub struct Demo {
-    #[command(flatten)]
-    listen: Listen,
+    /// The IP address and port; port 0 picks a free one
+    #[arg(long, default_value = "127.0.0.1:8080", value_name = "ADDR")]
+    listen: SocketAddr,
 }
 
 impl Demo {
@@ -27,15 +30,9 @@ impl Demo {
         let mut signals = Signals::new()?;
         let folder = TempDir::with_prefix("weirgate-demo-")
             .context("cannot make a temporary folder; set TMPDIR")?;
-        let server = serve::start(weirgate_server::Settings {
-            store: folder.path().display().to_string(),
-            listen: self.listen.address,
-            no_auth: false,
-            cache_bytes: DEFAULT_CACHE_BYTES,
-            admin_token: None,
-            start_paused: false,
-        })
-        .await?;
+        let mut settings = weirgate_server::Settings::default();
+        (settings.store, settings.listen) = (folder.path().display().to_string(), self.listen);
+        let server = serve::start(settings).await?;
         let ended = tokio::select! {
             failed = keep_shop(&server) => failed,
             () = signals.next() => Ok(()),

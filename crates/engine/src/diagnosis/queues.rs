@@ -8,6 +8,7 @@ use super::wording::{about, cause, length, of_bar, word};
 use crate::data::{Claim, Row, Text};
 use crate::holds::CHANNEL_QUEUE_PREFIX;
 use crate::monitor::MAX_WORKERS;
+use crate::queue::targets::DEFAULT_AT_ONCE;
 use crate::queue::{self, Bar, Gate, Job, Lane, Queue, Standing};
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -116,11 +117,14 @@ pub(super) fn lack_of_workers(tx: &Tx, queue: &Queue, is_all: bool) -> Option<Ca
     let (name, counts) = (word(&queue.name), queue.counts());
     if queue.is_worked_by_server() {
         let detail = format!(
-            "the server delivers queue {name} itself, and has no room for more now; {} leased, {} ready",
+            "the server delivers queue {name} itself, and has no room for more now ({DEFAULT_AT_ONCE} at once without a capacity, and delivery.concurrency over all queues); {} leased, {} ready",
             counts.leased,
             counts.ready()
         );
-        let remedy = format!("queues set {name} capacity={}", 2 * counts.leased.max(16));
+        let remedy = format!(
+            "queues set {name} capacity={}",
+            2 * counts.leased.max(DEFAULT_AT_ONCE.into())
+        );
         return is_all.then(|| cause("busy", detail, remedy, None));
     }
     if let Some(channel) = queue.name.strip_prefix(CHANNEL_QUEUE_PREFIX) {

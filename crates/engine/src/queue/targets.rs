@@ -12,6 +12,8 @@ use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
 
+/// How many jobs the server delivers at once from a queue without a capacity.
+pub const DEFAULT_AT_ONCE: u32 = 16;
 const MAX_URL_BYTES: usize = 2048;
 const MAX_TIMEOUT_MS: i64 = 3_600_000;
 /// SMTP promises no more for one message.

@@ -105,7 +105,7 @@ pub(super) fn pool_too_large(chart: &NodeChart) -> Option<Finding> {
                 "{setting} is {limit}, of which others hold or reserve {others}"
             )],
             format!(
-                "Raise {setting} to {} or more, or make the server's pool smaller.",
+                "Raise {setting} to {} or more, or lower the server's setting postgres.connections.",
                 pool + others
             ),
         )

@@ -2,6 +2,7 @@
 
 mod admin;
 mod blackouts;
+mod channels;
 mod definitions;
 mod faults;
 mod instances;
@@ -36,6 +37,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         pauses::routes,
         blackouts::routes,
         schedules::routes,
+        channels::routes,
         definitions::routes,
         why::routes,
         admin::routes,

@@ -1,0 +1,104 @@
+//! The settings of a node, and where they come from.
+
+mod conflicts;
+mod keys;
+mod layers;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use lettre::message::Mailbox;
+use serde::{Deserialize, Serialize};
+use weirgate_api::Duration;
+
+pub use self::layers::{Effective, Layers, SettingProblem};
+use crate::delivery::Secret;
+
+/// [`Layers`] makes them from what an admin wrote.
+#[derive(Clone)]
+pub struct Settings {
+    /// A data folder, or a `postgres://` URL.
+    pub store: String,
+    pub listen: SocketAddr,
+    pub(crate) no_auth: bool,
+    /// For each namespace.
+    pub(crate) cache_bytes: usize,
+    /// Used in place of a generated admin token.
+    pub(crate) admin_token: Option<String>,
+    /// Pauses everything before anything can fire.
+    pub(crate) start_paused: bool,
+    pub(crate) postgres_connections: usize,
+    /// Pushes under way at once.
+    pub(crate) delivery_concurrency: u32,
+    /// How long deliveries may go on at shutdown.
+    pub(crate) delivery_grace: Duration,
+    /// Used in place of the one in the store.
+    pub(crate) signing_secret: Option<Secret>,
+    pub(crate) previous_signing_secret: Option<Secret>,
+    pub(crate) mail: MailSettings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            store: "./weirgate-data".into(),
+            listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            no_auth: false,
+            cache_bytes: 64 << 20,
+            admin_token: None,
+            start_paused: false,
+            postgres_connections: weirgate_store::DEFAULT_CONNECTIONS,
+            delivery_concurrency: 256,
+            delivery_grace: Duration::from_millis(5_000),
+            signing_secret: None,
+            previous_signing_secret: None,
+            mail: MailSettings::default(),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct MailSettings {
+    pub host: Option<String>,
+    port: Option<u16>,
+    tls: Option<MailTls>,
+    pub username: Option<String>,
+    pub password: Option<String>,
+    pub from: Option<Mailbox>,
+    /// In lower case.
+    pub allowed_domains: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MailTls {
+    Starttls,
+    Implicit,
+    None,
+}
+
+const IMPLICIT_TLS_PORT: u16 = 465;
+
+impl MailSettings {
+    fn is_on_loopback(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| {
+            host.eq_ignore_ascii_case("localhost")
+                || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        })
+    }
+
+    pub fn tls(&self) -> MailTls {
+        self.tls.unwrap_or(match self.port {
+            Some(IMPLICIT_TLS_PORT) => MailTls::Implicit,
+            _ if self.is_on_loopback() => MailTls::None,
+            _ => MailTls::Starttls,
+        })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port.unwrap_or(match self.tls() {
+            MailTls::Starttls => 587,
+            MailTls::Implicit => IMPLICIT_TLS_PORT,
+            MailTls::None => 25,
+        })
+    }
+}
