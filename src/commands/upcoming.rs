@@ -42,7 +42,10 @@ impl Row for api::Upcoming {
     const HEADER: &[&str] = &["AT", "IN", "KIND", "NAME", "ID", "ELEMENT"];
 
     fn cells(&self) -> Vec<String> {
-        let wait = Duration::of(self.at.0.duration_since(Timestamp::now()).as_secs() * 1000);
+        let wait = match self.at.0.duration_since(Timestamp::now()).as_secs() {
+            long @ 172_800.. => Duration::of((long - long % 86_400) * 1000),
+            seconds => Duration::of(seconds * 1000),
+        };
         cells![
             self.at,
             wait,

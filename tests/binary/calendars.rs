@@ -130,6 +130,27 @@ fn a_schedule_fires_each_slot_once_across_a_kill() {
 }
 
 #[test]
+fn doctor_names_a_schedule_whose_last_firing_failed() {
+    let server = Server::start();
+    let shell = &server.shell;
+    let schedule = |action| format!("[schedules.s]\nevery = '50ms'\naction = {{ {action} }}");
+    shell.write("s.toml", schedule("start = 'gone'"));
+    shell.json("apply s.toml");
+    shell.until("schedules show s", |shown| shown["counts"]["failed"] != 0);
+    shell.run("doctor").exits(1, "no process \"gone\"");
+    assert!(
+        shell
+            .run("why s")
+            .stdout
+            .contains("weirgate schedules run s")
+    );
+    shell.write("s.toml", schedule("message = 'tick'"));
+    shell.json("apply s.toml");
+    shell.json("schedules run s");
+    assert!(!shell.run("doctor --json").stdout.contains("run_failed"));
+}
+
+#[test]
 fn a_bad_value_is_refused_at_the_line_of_its_key() {
     let shell = Shell::new();
     shell.write("bad.ics", HOLIDAYS.replace("1225", "1325"));
@@ -163,6 +184,12 @@ fn a_bad_value_is_refused_at_the_line_of_its_key() {
             "did you mean `once`?",
         ),
         (schedule("at = 2030-01-01T09:00:00"), 3, "give a zone"),
+        (schedule("at = 2030-01-01 09:00"), 3, "give a zone"),
+        (
+            schedule("zone = 'UTC'\nat = '2030-01-01T09:00[Asia/Tokyo]'"),
+            4,
+            "has no offset",
+        ),
         (schedule("at = 5"), 3, "a time, or a list"),
         (
             schedule("every = '1m'\ncron = '* * * * *'"),

@@ -43,6 +43,13 @@ pub fn instant(text: &str, zone: Option<&TimeZone>) -> Result<i64, String> {
     if let Ok(time) = text.trim().parse::<Timestamp>() {
         return Ok(time.as_millisecond());
     }
+    // Read as a local time, it would lose its zone unnoticed.
+    if text.contains('[') {
+        let text = quoted(text);
+        return Err(format!(
+            "{text} has no offset; add one, or give its zone as `zone`"
+        ));
+    }
     let unlike = |_| {
         format!(
             "{} is not a time; write it like 2030-12-24T18:00:00+01:00",

@@ -2,8 +2,8 @@
 
 use weirgate_api::{Cause, Duration, Id, Scope};
 
-use super::jobs;
 use super::wording::{about, length, of_hold, word};
+use super::{jobs, schedules};
 use crate::data::Row;
 use crate::due::Slice;
 use crate::holds::{self, Hold};
@@ -23,6 +23,8 @@ pub struct Health {
     pub lateness: Duration,
     /// The first pieces of due work that failed, and why.
     pub set_aside: Vec<String>,
+    /// Schedules and timer start events whose last firing failed.
+    pub failed_runs: Vec<Cause>,
 }
 
 impl Health {
@@ -42,6 +44,7 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
         faults: faults?,
         lateness: length(due.oldest.map_or(0, |at| tx.now() - at)),
         set_aside: set_aside(tx)?,
+        failed_runs: schedules::failures(tx)?,
     })
 }
 

@@ -118,6 +118,15 @@ impl Runs {
         })
     }
 
+    /// The slot and the error of the last firing, if that failed.
+    pub fn last_failure(&self) -> Option<(i64, &Text)> {
+        self.recent.iter().find_map(|run| match &run.outcome {
+            Outcome::Failed(error) => Some(Some((run.slot, error))),
+            Outcome::Fired { .. } => Some(None),
+            Outcome::Missed | Outcome::Overlapped => None,
+        })?
+    }
+
     pub fn views(&self) -> Vec<ScheduleRun> {
         self.recent.iter().map(Run::view).collect()
     }

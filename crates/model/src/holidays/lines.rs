@@ -1,5 +1,7 @@
 //! The properties of an iCalendar file (RFC 5545), grouped by event.
 
+use std::collections::BTreeMap;
+
 use super::Unclear;
 
 #[derive(Debug)]
@@ -7,7 +9,7 @@ pub(super) struct Property {
     pub line: u32,
     /// In capitals.
     pub name: String,
-    pub zone: Option<String>,
+    pub parameters: BTreeMap<String, String>,
     pub value: String,
 }
 
@@ -20,15 +22,14 @@ impl Property {
         })?;
         let mut parts = head.split(';');
         let name = parts.next()?.trim().to_ascii_uppercase();
-        let zone = parts.find_map(|part| {
-            let (key, zone) = part.split_once('=')?;
-            key.eq_ignore_ascii_case("TZID")
-                .then(|| zone.trim_matches('"').to_owned())
-        });
+        let parameters = parts.filter_map(|part| part.split_once('='));
+        let parameters = parameters
+            .map(|(key, value)| (key.to_ascii_uppercase(), value.trim_matches('"').into()))
+            .collect();
         Some(Self {
             line,
             name,
-            zone,
+            parameters,
             value: value.trim().into(),
         })
     }

@@ -57,6 +57,9 @@ pub fn read(
     };
     for event in &events {
         if let Some(original) = event.get("RECURRENCE-ID") {
+            if original.parameters.contains_key("RANGE") {
+                return Err(original.unclear("RANGE is not understood; split the series in two"));
+            }
             let moment = Moment::read(original, &original.value, &reader.zone)?;
             reader.replaced.insert((uid(event), moment.instant));
         }
@@ -83,7 +86,7 @@ struct Moment {
 impl Moment {
     fn read(property: &Property, text: &str, usual_zone: &TimeZone) -> Result<Self, Unclear> {
         let (written, is_day) = (text.trim_end_matches('Z'), !text.contains('T'));
-        let zone = match &property.zone {
+        let zone = match property.parameters.get("TZID") {
             _ if is_day => usual_zone.clone(),
             _ if written != text => TimeZone::UTC,
             Some(name) => zone(name).map_err(|cause| property.unclear(cause))?,

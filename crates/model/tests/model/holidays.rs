@@ -140,6 +140,11 @@ fn what_is_not_understood_is_refused_with_its_line() {
     for (file, line, cause) in [
         ("<html>".into(), 1, "BEGIN:VCALENDAR"),
         (calendar(&[]), 1, "no event"),
+        (
+            event("RECURRENCE-ID;RANGE=THISANDFUTURE:20300101"),
+            3,
+            "RANGE is not",
+        ),
         (event("SUMMARY:x"), 2, "no DTSTART"),
         (event("DTSTART:20300230"), 3, "is not a date"),
         (

@@ -28,6 +28,7 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::timers_late,
     namespace::set_aside,
     namespace::faults,
+    namespace::failed_runs,
     namespace::unchecked,
 ];
 const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[

@@ -178,6 +178,13 @@ pub(super) fn faults(chart: &NamespaceChart) -> Vec<Finding> {
     open.map(found).collect()
 }
 
+pub(super) fn failed_runs(chart: &NamespaceChart) -> Vec<Finding> {
+    let failed = chart.health.iter().flat_map(|health| &health.failed_runs);
+    let evidence = || vec!["that slot made no work, and is not tried again".into()];
+    let found = |cause| of_cause(Warning, cause, evidence());
+    failed.map(found).collect()
+}
+
 /// Silence about what could not be seen would read as health.
 pub(super) fn unchecked(chart: &NamespaceChart) -> Vec<Finding> {
     let found = |gap: &String| {
