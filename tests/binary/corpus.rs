@@ -86,6 +86,6 @@ fn camunda_models_deploy_unchanged_and_run_to_their_end() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert!(deployed >= 80, "only {deployed} models deployed");
+    assert!(deployed >= 82, "only {deployed} models deployed");
     println!("{deployed} camunda8 models deployed and ran");
 }
