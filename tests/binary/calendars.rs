@@ -218,6 +218,11 @@ fn a_bad_value_is_refused_at_the_line_of_its_key() {
             "at least 1",
         ),
         ("\n[schedule.s]".into(), 2, "did you mean `schedules`?"),
+        (
+            (0..201).map(|n| format!("[blackouts.b{n}]\n")).collect(),
+            1,
+            "at most 200",
+        ),
         ("[queues]\ncapacity = 1".into(), 2, "[queues.NAME]"),
     ] {
         shell.write("a.toml", file);

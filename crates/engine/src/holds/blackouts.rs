@@ -10,7 +10,7 @@ use crate::definitions::{Defined, Happening};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
 
-const MAX_BLACKOUTS: usize = 200;
+pub const MAX_BLACKOUTS: usize = 200;
 
 #[derive(Debug, Clone, Encode, Decode)]
 pub(crate) struct Blackout {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_api::Scope;
 
+pub use self::blackouts::MAX_BLACKOUTS;
 pub(crate) use self::blackouts::{
     Blackout, blackouts, define_blackout, delete_blackout, end_blackout, windows,
 };

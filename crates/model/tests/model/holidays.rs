@@ -136,7 +136,7 @@ fn a_calendar_as_programs_save_it_reads_as_a_clean_one() {
 fn what_is_not_understood_is_refused_with_its_line() {
     let event = |text: &str| calendar(&[text]);
     let daily = |hour| format!("DTSTART:20300101T0{hour}0000 DURATION:PT1H RRULE:FREQ=DAILY");
-    let never = "DTSTART:00010101 RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=9";
+    let never = "DTSTART:00010101 RRULE:FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30;COUNT=9";
     for (file, line, cause) in [
         ("<html>".into(), 1, "BEGIN:VCALENDAR"),
         (calendar(&[]), 1, "no event"),
@@ -177,7 +177,7 @@ fn what_is_not_understood_is_refused_with_its_line() {
             12,
             "over 10000 periods",
         ),
-        (calendar(&[never; 4]), 16, "too many recurrences"),
+        (calendar(&[never; 7]), 28, "too many recurrences"),
     ] {
         let unclear = read(file.as_bytes(), None, 2030).unwrap_err();
         assert!(

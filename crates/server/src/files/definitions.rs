@@ -7,6 +7,7 @@ use toml::de::{DeString, DeTable, DeValue};
 use weirgate_api::{Definition, DefinitionKind, FileProblem};
 use weirgate_engine::Command;
 use weirgate_engine::definitions::Source;
+use weirgate_engine::holds::MAX_BLACKOUTS;
 
 use super::{Files, holidays, placed};
 use crate::parsing::with_suggestion;
@@ -40,6 +41,11 @@ pub(super) fn read(
     for (plural, tables) in document.get_ref() {
         match kind_of(plural, tables.get_ref()) {
             Err(slip) => slips.push(slip),
+            // Refused here already, since each may expand a large calendar.
+            Ok((DefinitionKind::Blackout, tables)) if tables.len() > MAX_BLACKOUTS => {
+                let cause = format!("a namespace holds at most {MAX_BLACKOUTS} blackouts");
+                slips.push((plural.span().start, cause));
+            }
             Ok((kind, tables)) => {
                 for (name, table) in tables {
                     if slips.len() >= MAX_PROBLEMS {
