@@ -32,13 +32,13 @@ fn until(shell: &Shell, passes: impl Fn(&[Value]) -> bool) -> Vec<Value> {
 }
 
 #[track_caller]
-fn finding(shell: &Shell, code: &str) -> Value {
+pub fn finding(shell: &Shell, code: &str) -> Value {
     let mut findings = until(shell, |all| codes(all).contains(&code)).into_iter();
     findings.find(|found| found["code"] == code).unwrap()
 }
 
 #[track_caller]
-fn healthy(shell: &Shell) {
+pub fn healthy(shell: &Shell) {
     until(shell, <[Value]>::is_empty);
 }
 
@@ -58,7 +58,7 @@ fn remedy(finding: &Value) -> &str {
 }
 
 #[track_caller]
-fn follow(shell: &Shell, finding: &Value) {
+pub fn follow(shell: &Shell, finding: &Value) {
     shell.run(remedy(finding)).exits(0, "");
 }
 
@@ -158,6 +158,24 @@ fn a_server_that_was_started_paused_says_so_once_for_all_namespaces() {
     says(&findings[0]["detail"], "--start-paused");
     follow(shell, &findings[0]);
     counted(shell, "mail", "completed", 1);
+    healthy(shell);
+}
+
+#[test]
+fn a_blackout_is_a_notice_with_its_end() {
+    let server = Server::start();
+    let shell = &server.shell;
+    apply(
+        shell,
+        "[blackouts.upgrade]\nfrom = '2020-01-01T00:00:00Z'\nto = '2099-01-01T00:00:00Z'",
+    );
+    enqueue(shell, "mail", 2);
+    shell.run("doctor").exits(0, "queue mail has 2 waiting");
+    let found = finding(shell, "blackout");
+    assert_eq!(found["until"], "2099-01-01T00:00:00Z");
+    let _worker = shell.spawn("work mail -- true");
+    follow(shell, &found);
+    counted(shell, "mail", "completed", 2);
     healthy(shell);
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use weirgate_api::{Duration, Percentiles, QueueStatus};
 
 use crate::data::Text;
+use crate::queue::Attempt;
 use crate::trend::Trend;
 
 const WINDOW_MS: i64 = 60_000;
@@ -21,12 +22,17 @@ pub(crate) enum Effect {
     Log(String),
 }
 
-#[derive(Clone, Copy)]
 pub(crate) enum JobEvent {
-    Arrived { backlog: u64 },
-    Drained { backlog: u64 },
+    Arrived {
+        backlog: u64,
+    },
+    Drained {
+        backlog: u64,
+    },
     Waited(i64),
     Ran(i64),
+    /// Of an attempt that the server made itself: its error, if it failed.
+    Delivered(Option<Box<Attempt>>),
 }
 
 #[derive(Default)]
@@ -44,6 +50,14 @@ struct Watch {
     workers: BTreeMap<Text, i64>,
     last_poll: Option<i64>,
     trend: Trend,
+    streak: Option<Streak>,
+}
+
+/// The server's own attempts that have failed since the last one that did not.
+pub(crate) struct Streak {
+    pub since: i64,
+    pub failures: u64,
+    pub last: Attempt,
 }
 
 #[derive(Default)]
@@ -66,7 +80,13 @@ impl Monitor {
                     None
                 }
             };
-            let Some(Watch { current, trend, .. }) = watch else {
+            let Some(Watch {
+                current,
+                trend,
+                streak,
+                ..
+            }) = watch
+            else {
                 continue;
             };
             for effect in run {
@@ -81,6 +101,13 @@ impl Monitor {
                     }
                     Effect::Job(_, JobEvent::Waited(time)) => current.waits.add(*time),
                     Effect::Job(_, JobEvent::Ran(time)) => current.runs.add(*time),
+                    Effect::Job(_, JobEvent::Delivered(error)) => {
+                        *streak = error.as_deref().map(|error| Streak {
+                            since: streak.as_ref().map_or(error.at, |streak| streak.since),
+                            failures: streak.as_ref().map_or(1, |streak| streak.failures + 1),
+                            last: error.clone(),
+                        })
+                    }
                     Effect::Log(_) => {}
                 }
             }
@@ -106,6 +133,10 @@ impl Monitor {
 
     pub fn last_poll(&self, queue: &Text) -> Option<i64> {
         self.queues.get(queue)?.last_poll
+    }
+
+    pub fn streak(&self, queue: &Text) -> Option<&Streak> {
+        self.queues.get(queue)?.streak.as_ref()
     }
 
     pub fn recently_polled(&self, now: i64) -> impl Iterator<Item = &Text> {

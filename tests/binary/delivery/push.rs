@@ -424,3 +424,27 @@ fn a_bad_target_is_refused_with_its_line() {
         assert!(!format!("{ran:?}").contains("s3cret"));
     }
 }
+
+#[test]
+fn doctor_names_a_target_that_keeps_failing() {
+    use crate::doctor::{finding, follow, healthy};
+
+    let (server, target) = pushing("backoff = '1ms'");
+    enqueue(&server, "q 1");
+    (0..2).for_each(|_| target.next().answer("503 Down", "rebooting"));
+    let third = target.next();
+    server.shell.run("doctor").exits(0, "No findings");
+    third.answer("503 Down", "rebooting");
+    let fourth = target.next();
+    let found = finding(&server.shell, "target_failing");
+    assert!(text(&found["detail"]).contains("HTTP_503"), "{found}");
+    follow(&server.shell, &found);
+    fourth.answer("503 Down", "rebooting");
+    assert_eq!(
+        finding(&server.shell, "target_failing")["severity"],
+        "notice"
+    );
+    server.shell.run("resume queue q").exits(0, "");
+    target.next().answer("200 OK", "");
+    healthy(&server.shell);
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use weirgate_api::{self as api, BlockedKey, Cause, Duration, Id, QueueStatus, RunningJob, Why};
 
-use super::wording::{about, cause, length, of_bar, word};
+use super::wording::{about, cause, length, of_bar, time, word};
 use crate::data::{Claim, Row, Text};
 use crate::holds::CHANNEL_QUEUE_PREFIX;
 use crate::monitor::MAX_WORKERS;
@@ -16,6 +16,8 @@ use crate::waiters::Topic;
 
 /// A worker that polls without waiting is taken to come back within this time.
 const POLL_GAP_MS: i64 = 2000;
+/// Fewer failures in a row are a hiccup.
+const FAILING_AFTER: u64 = 3;
 /// How many jobs or keys a status names.
 const NAMED: usize = 5;
 
@@ -91,6 +93,7 @@ fn status(tx: &mut Tx, queue: &Queue) -> Handled<QueueStatus> {
             .filter(|blocked| blocked.behind > 0)
             .map(of_blocked_key),
     );
+    causes.extend(failing_target(tx, queue));
     causes.extend(of_counts(queue));
     status.reasons = about(&format!("queue {}", word(&queue.name)), causes);
     Ok(status)
@@ -165,6 +168,23 @@ pub(super) fn lack_of_workers(tx: &Tx, queue: &Queue, is_all: bool) -> Option<Ca
         remedy,
         None,
     ))
+}
+
+/// Once no job is left to try, the faults tell the story.
+fn failing_target(tx: &Tx, queue: &Queue) -> Option<Cause> {
+    let (streak, counts) = (tx.monitor.streak(&queue.name)?, queue.counts());
+    let is_tried = queue.is_worked_by_server() && counts.waiting + counts.leased > 0;
+    (is_tried && streak.failures >= FAILING_AFTER).then(|| {
+        let detail = format!(
+            "all {} attempts at its target since {} have failed, the last with {} {}",
+            streak.failures,
+            time(streak.since),
+            streak.last.code,
+            crate::limits::cut(&streak.last.message, 500)
+        );
+        let remedy = format!("pause queue {}", word(&queue.name));
+        cause("target_failing", detail, remedy, None)
+    })
 }
 
 fn near_miss(tx: &Tx, name: &str) -> Option<Text> {

@@ -87,5 +87,14 @@ fn observe(tx: &mut Tx, queue: &Queue, before: Option<&Job>, job: &Job) {
     } else if before.is_some_and(|before| before.lease().is_some() && before.attempt == job.attempt)
     {
         report(JobEvent::Ran(elapsed));
+        if queue.is_worked_by_server() {
+            let error = job
+                .errors
+                .last()
+                .filter(|error| error.number == job.attempt);
+            if error.is_some() || matches!(job.standing, Standing::Completed { .. }) {
+                report(JobEvent::Delivered(error.cloned().map(Box::new)));
+            }
+        }
     }
 }

@@ -35,6 +35,7 @@ const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[
     queues::no_worker,
     queues::long_running,
     queues::blocked_keys,
+    queues::target_failing,
     queues::backlog_growing,
     queues::max_depth,
 ];

@@ -2,6 +2,7 @@
 
 use weirgate_api::Severity::{Critical, Notice, Warning};
 use weirgate_api::{Cause, Finding, Order, Queue, RunningJob};
+use weirgate_engine::holds::CHANNEL_QUEUE_PREFIX;
 use weirgate_engine::wording::{length, word};
 
 use super::{finding, of_cause};
@@ -22,6 +23,10 @@ fn has_any(queue: &Queue, codes: &[&str]) -> bool {
     codes.iter().any(|code| reason(queue, code).is_some())
 }
 
+fn is_held(queue: &Queue) -> bool {
+    has_any(queue, &["paused", "blackout"])
+}
+
 fn ready(queue: &Queue) -> String {
     let oldest = length(queue.status.oldest_ready.map_or(0, |age| age.millis()));
     format!("{} ready, the oldest for {oldest}", queue.counts.ready())
@@ -30,8 +35,7 @@ fn ready(queue: &Queue) -> String {
 /// A worker that was heard from lately may only be restarting, or polling seldom.
 pub(super) fn no_worker(queue: &Queue) -> Option<Finding> {
     let cause = reason(queue, "no_worker").filter(|_| queue.status.workers.is_empty())?;
-    let is_held = has_any(queue, &["paused", "blackout"]);
-    let severity = if is_held { Notice } else { Critical };
+    let severity = if is_held(queue) { Notice } else { Critical };
     Some(of_cause(severity, cause, vec![ready(queue)]))
 }
 
@@ -79,6 +83,17 @@ pub(super) fn blocked_keys(queue: &Queue) -> Option<Finding> {
     Some(of_cause(Critical, worst, others.chain([total]).collect()))
 }
 
+/// During a pause or blackout no attempt is spent on it.
+pub(super) fn target_failing(queue: &Queue) -> Option<Finding> {
+    let cause = reason(queue, "target_failing")?;
+    let severity = if is_held(queue) { Notice } else { Critical };
+    let evidence = format!(
+        "{} waiting and {} faulted; a pause keeps their attempts while you mend the target",
+        queue.counts.waiting, queue.counts.faulted
+    );
+    Some(of_cause(severity, cause, vec![evidence]))
+}
+
 pub(super) fn backlog_growing(queue: &Queue) -> Option<Finding> {
     let (status, name) = (&queue.status, word(&queue.name));
     let (growth, arrivals, drains) = (
@@ -86,7 +101,8 @@ pub(super) fn backlog_growing(queue: &Queue) -> Option<Finding> {
         status.arrival_rate,
         status.drain_rate,
     );
-    if has_any(queue, &["paused", "blackout", "no_worker", "key_ahead"])
+    if is_held(queue)
+        || has_any(queue, &["no_worker", "key_ahead", "target_failing"])
         || arrivals <= drains
         || growth.to - growth.from < LEAST_GROWTH
         || (growth.to as f64) < drains * LEAST_BACKLOG_SECONDS
@@ -106,8 +122,14 @@ pub(super) fn backlog_growing(queue: &Queue) -> Option<Finding> {
         ));
         needed
     });
+    // A larger capacity also makes the server itself deliver more at once.
+    let is_pushed = queue.settings.push.is_some() || queue.name.starts_with(CHANNEL_QUEUE_PREFIX);
+    let capacity = queue
+        .settings
+        .capacity
+        .or(is_pushed.then_some(queue.counts.leased as u32));
     let mut changes = String::new();
-    if let Some((needed, capacity)) = needed.zip(queue.settings.capacity)
+    if let Some((needed, capacity)) = needed.zip(capacity)
         && needed > capacity
     {
         changes += &format!(" capacity={needed}");
