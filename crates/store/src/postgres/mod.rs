@@ -10,8 +10,7 @@ mod tables;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use weirgate_engine::data::{Row, TableSpec};
-use weirgate_engine::queue::Job;
+use weirgate_engine::data::TableSpec;
 
 use self::connections::Connections;
 use self::tables::Schema;
@@ -31,11 +30,12 @@ fn table_options(table: &TableSpec) -> String {
     if table.history {
         return String::new();
     }
-    // Every job is rewritten when it is leased. With room on its page, that costs half as much, and no index entry.
-    let fill = if table.name == Job::TABLE.name {
-        45
-    } else {
-        100
+    // These rows are rewritten in bulk. With room on its page, that costs half as much, and no index entry.
+    let fill = match table.name {
+        "jobs" => 45,
+        // They also grow.
+        "lanes" => 20,
+        _ => 100,
     };
     // Live rows come and go by the million while few stand at a time, so vacuum must come early.
     format!(
