@@ -25,11 +25,13 @@ impl Packed {
         &self.0
     }
 
+    #[inline]
     pub fn tag(mut self, tag: u8) -> Self {
         self.0.push(tag);
         self
     }
 
+    #[inline]
     pub fn int(mut self, value: i64) -> Self {
         assert!(value < 0x7F << 56);
         self.0.extend_from_slice(&(value ^ i64::MIN).to_be_bytes());
@@ -37,10 +39,9 @@ impl Packed {
     }
 
     /// UTF-8 has no byte above 0xF4, so adding one frees 0 to end the text.
+    #[inline]
     pub fn text(mut self, text: &str) -> Self {
-        let start = self.0.len();
-        self.0.extend_from_slice(text.as_bytes());
-        self.0[start..].iter_mut().for_each(|byte| *byte += 1);
+        text.bytes().for_each(|byte| self.0.push(byte + 1));
         self.tag(0)
     }
 

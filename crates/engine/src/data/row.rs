@@ -137,7 +137,23 @@ impl<R: Row> Record for R {
 
     fn write_body(&self, body: &mut Vec<u8>) {
         body.push(BODY_VERSION);
-        minicbor::encode(self, body).expect("writing to memory does not fail");
+        minicbor::encode(self, Appender(body)).expect("writing to memory does not fail");
+    }
+}
+
+/// Unlike the library's own writer for a `Vec`, this one is inlined, which matters when most writes are one byte.
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl minicbor::encode::Write for Appender<'_> {
+    type Error = std::convert::Infallible;
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
+        match bytes {
+            [byte] => self.0.push(*byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
     }
 }
 
