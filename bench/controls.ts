@@ -167,7 +167,7 @@ export const controls: Record<string, Workload> = {
       const [{ id }] = (await client.jobs.list({ limit: 1 })).items;
       const explained = (what: string) => async () =>
         assert.equal((await client.why(what)).reasons[0].code, "no_worker");
-      const doctor_ms = await slowest(() => client.doctor());
+      const doctor_ms = await slowest(async () => assert.equal((await client.doctor()).findings[0].code, "no_worker"));
       return { job_ms: await slowest(explained(id)), queue_ms: await slowest(explained("q")), doctor_ms };
     },
   },

@@ -194,7 +194,7 @@ export class Weirgate {
   }
 
   /** What needs a person in any namespace, worst first. */
-  doctor(): Promise<unknown> {
+  doctor(): Promise<wire.Checkup> {
     return this.#transport.get("doctor");
   }
 

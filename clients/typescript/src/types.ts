@@ -20,6 +20,7 @@ export type FaultFilter = Query<"/api/v1/faults">;
 export type Applied = Schemas["Applied"];
 export type AtomicCommand = Schemas["AtomicCommand"];
 export type AtomicResults = Schemas["AtomicResults"];
+export type Checkup = Schemas["Checkup"];
 export type Duration = Schemas["Duration"];
 export type Fault = Schemas["Fault"];
 export type FileProblem = Schemas["FileProblem"];

@@ -90,6 +90,65 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List channels */
+        get: operations["list_channels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/channels/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a channel */
+        get: operations["get_channel"];
+        /** Define a channel */
+        put: operations["define_channel"];
+        post?: never;
+        /**
+         * Delete a channel
+         * @description Its waiting notifications stay in its queue.
+         */
+        delete: operations["delete_channel"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/channels/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test notification, once, and say what happened
+         * @description It makes no job, so no pause stops it. It ignores an idempotency key.
+         */
+        post: operations["test_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/definitions": {
         parameters: {
             query?: never;
@@ -99,6 +158,26 @@ export interface paths {
         };
         /** List the definitions of every kind as they were stated */
         get: operations["list_definitions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/doctor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Check the server, its store and every namespace
+         * @description It answers with 200 whatever it finds, even while the store is down.
+         */
+        get: operations["doctor"];
         put?: never;
         post?: never;
         delete?: never;
@@ -813,6 +892,116 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List schedules */
+        get: operations["list_schedules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a schedule with its next and last runs */
+        get: operations["get_schedule"];
+        /** Define a schedule */
+        put: operations["define_schedule"];
+        post?: never;
+        /**
+         * Delete a schedule
+         * @description The work that it has made stays.
+         */
+        delete: operations["delete_schedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/{name}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a schedule's runs */
+        post: operations["pause_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/{name}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a schedule */
+        post: operations["resume_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/{name}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run a schedule now, out of turn
+         * @description The answer has the id of the job, instance or message.
+         */
+        post: operations["run_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/signing-secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show the secret that the server made for signing pushes and webhooks */
+        get: operations["get_signing_secret"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens": {
         parameters: {
             query?: never;
@@ -848,6 +1037,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/upcoming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what is coming due, soonest first
+         * @description Delayed jobs, timers, the next run of each schedule, and the next start and end of each blackout. It has one page.
+         */
+        get: operations["list_upcoming"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/why/{what}": {
         parameters: {
             query?: never;
@@ -872,6 +1081,24 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description It has exactly one of `enqueue`, `start`, `message` and `notify`. */
+        Action: {
+            /** @description A queue. */
+            enqueue?: string | null;
+            /** @description The job's key, the instance's business key, or the message's correlation key. */
+            key?: string | null;
+            /** @description The name of a message. */
+            message?: string | null;
+            /** @description A channel. */
+            notify?: string | null;
+            payload?: components["schemas"]["Json"] | null;
+            /** @description Not supported yet. */
+            publish?: string | null;
+            /** @description A process. */
+            start?: string | null;
+            /** @description For `start` and `message`. */
+            variables?: components["schemas"]["Variables"];
+        };
         Applied: {
             items: components["schemas"]["AppliedItem"][];
         };
@@ -929,6 +1156,8 @@ export interface components {
         BlackoutDefinition: {
             /** @description RFC 3339, or a date and time of `zone` such as `2030-12-24 18:00`. */
             from?: string | null;
+            /** @description In a definition file only: an iCalendar file, which `apply` turns into `periods`. */
+            holidays?: string | null;
             /** @description Further one-off periods, such as holidays. */
             periods?: components["schemas"]["Period"][];
             processes?: string[] | null;
@@ -968,8 +1197,43 @@ export interface components {
         };
         /** @enum {string} */
         Change: "created" | "updated" | "unchanged";
+        Channel: {
+            counts: components["schemas"]["JobCounts"];
+            name: string;
+            /** @description What in this server's settings keeps it from delivering. */
+            problem?: string | null;
+            /** @description Its notifications are the jobs of this queue. */
+            queue: string;
+            settings: components["schemas"]["ChannelDefinition"];
+        };
+        /** @description Where notifications go: either a webhook, or mail addresses. */
+        ChannelDefinition: {
+            /** @description Their domains must be in the server's setting `mail.allowed_domains`. */
+            email?: string[] | null;
+            /** @description `http` or `https`, without a user or password. */
+            webhook?: string | null;
+        };
+        /** @description What became of a test notification. */
+        ChannelTest: {
+            /** @description The code with which a job would have failed. */
+            code?: string | null;
+            delivered: boolean;
+            detail: string;
+        };
+        CheckedNamespace: {
+            name: string;
+            /** @description The other server that runs it. Only that one knows its workers, rates and commits. */
+            runs_on?: string | null;
+        };
+        Checkup: {
+            /** @description Worst first. A healthy system has none. */
+            findings: components["schemas"]["Finding"][];
+            namespaces: components["schemas"]["CheckedNamespace"][];
+            /** @description Whether any finding is worse than a notice. */
+            needs_person: boolean;
+        };
         /** @enum {string} */
-        DefinitionKind: "Queue" | "Blackout";
+        DefinitionKind: "Queue" | "Blackout" | "Schedule" | "Channel";
         /**
          * @description A length of time: `250ms`, `30s`, `5m`, `2h`, `7d`, `1h 30m`, or ISO 8601 (`PT30S`).
          * @example 30s
@@ -1016,13 +1280,34 @@ export interface components {
             line: number;
             message: string;
         };
-        /** @description One part for each file. A file name that ends in `.toml` holds definitions; any other holds BPMN. */
+        /** @description One part for each file. A file name that ends in `.toml` holds definitions, and one in `.ics` the holidays that they name; any other holds BPMN. */
         Files: {
             files: string[];
+        };
+        Finding: {
+            /** @description Such as `queue mail`. */
+            about: string;
+            /** @description Stable, such as `no_worker` or `store_stalled`. */
+            code: string;
+            detail: string;
+            evidence: string[];
+            /** @description Null when it concerns the whole server. */
+            namespace?: string | null;
+            /** @description The command that ends it, or else what to do. Words in capitals are yours to fill in. */
+            remedy: string;
+            severity: components["schemas"]["Severity"];
+            until?: components["schemas"]["Time"] | null;
         };
         FireTimer: {
             /** @description The id of a timer event. */
             element: string;
+        };
+        Growth: {
+            /** Format: int64 */
+            from: number;
+            /** Format: int64 */
+            to: number;
+            within: components["schemas"]["Duration"];
         };
         Heartbeats: {
             jobs: components["schemas"]["Held"][];
@@ -1208,6 +1493,11 @@ export interface components {
         Messages: {
             messages: components["schemas"]["NewMessage"][];
         };
+        /**
+         * @description What becomes of slots that passed during downtime, a pause or a blackout.
+         * @enum {string}
+         */
+        Missed: "skip" | "once" | "all";
         Namespace: {
             created: components["schemas"]["Time"];
             name: string;
@@ -1271,6 +1561,11 @@ export interface components {
         OnFault: "block" | "set_aside";
         /** @enum {string} */
         Order: "none" | "key" | "strict";
+        /**
+         * @description What becomes of a slot while the job or instance of the last run has not ended.
+         * @enum {string}
+         */
+        Overlap: "allow" | "skip" | "wait";
         /** @description One page of a list. */
         Page_Blackout: {
             items: {
@@ -1279,6 +1574,20 @@ export interface components {
                 name: string;
                 settings: components["schemas"]["BlackoutDefinition"];
                 to?: components["schemas"]["Time"] | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Channel: {
+            items: {
+                counts: components["schemas"]["JobCounts"];
+                name: string;
+                /** @description What in this server's settings keeps it from delivering. */
+                problem?: string | null;
+                /** @description Its notifications are the jobs of this queue. */
+                queue: string;
+                settings: components["schemas"]["ChannelDefinition"];
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -1449,6 +1758,22 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_Schedule: {
+            items: {
+                counts: components["schemas"]["RunCounts"];
+                /** @description Newest first; the last five of each outcome. */
+                last: components["schemas"]["ScheduleRun"][];
+                name: string;
+                /** @description The next five slots. One in the past is still to be dealt with. */
+                next: components["schemas"]["Time"][];
+                /** @description What `why` says of the schedule. */
+                reasons: components["schemas"]["Cause"][];
+                settings: components["schemas"]["ScheduleDefinition"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_StatedDefinition: {
             items: {
                 definition: components["schemas"]["Json"];
@@ -1477,6 +1802,20 @@ export interface components {
                 event: components["schemas"]["TraceEvent"];
                 related?: components["schemas"]["Id"] | null;
                 step: components["schemas"]["Id"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Upcoming: {
+            items: {
+                at: components["schemas"]["Time"];
+                /** @description The timer's event. */
+                element?: string | null;
+                id?: components["schemas"]["Id"] | null;
+                kind: components["schemas"]["UpcomingKind"];
+                /** @description Of the queue, process, schedule or blackout. */
+                name: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -1548,6 +1887,12 @@ export interface components {
             /** @description The instances that it reached or started at once. */
             instances: components["schemas"]["Id"][];
         };
+        /** @description Where the server posts the jobs of a queue. */
+        Push: {
+            timeout?: components["schemas"]["Duration"] | null;
+            /** @description `http` or `https`, without a user or password. */
+            url: string;
+        };
         Queue: {
             counts: components["schemas"]["JobCounts"];
             name: string;
@@ -1577,6 +1922,7 @@ export interface components {
             max_depth?: number | null;
             on_fault?: components["schemas"]["OnFault"] | null;
             order?: components["schemas"]["Order"] | null;
+            push?: components["schemas"]["Push"] | null;
             /**
              * @description The most deliveries in any such period, spread evenly. The default is no limit.
              * @example 100/1m
@@ -1597,7 +1943,8 @@ export interface components {
              * @description Jobs a second that were completed, aborted or faulted.
              */
             drain_rate: number;
-            /** @description With a full capacity: the jobs that have held it longest. */
+            growth?: components["schemas"]["Growth"] | null;
+            /** @description With a full capacity or busy workers: the jobs that have run longest. */
             longest_running: components["schemas"]["RunningJob"][];
             observed?: components["schemas"]["Duration"] | null;
             oldest_ready?: components["schemas"]["Duration"] | null;
@@ -1626,10 +1973,66 @@ export interface components {
             /** @description For a step of a process: variables to set first, as seen from that step. */
             variables?: components["schemas"]["Variables"];
         };
+        RunCounts: {
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            fired: number;
+            /** Format: int64 */
+            missed: number;
+            /** Format: int64 */
+            overlapped: number;
+        };
+        /** @enum {string} */
+        RunOutcome: "fired" | "failed" | "missed" | "overlapped";
         RunningJob: {
             id: components["schemas"]["Id"];
             running: components["schemas"]["Duration"];
             worker?: string | null;
+        };
+        Schedule: {
+            counts: components["schemas"]["RunCounts"];
+            /** @description Newest first; the last five of each outcome. */
+            last: components["schemas"]["ScheduleRun"][];
+            name: string;
+            /** @description The next five slots. One in the past is still to be dealt with. */
+            next: components["schemas"]["Time"][];
+            /** @description What `why` says of the schedule. */
+            reasons: components["schemas"]["Cause"][];
+            settings: components["schemas"]["ScheduleDefinition"];
+        };
+        /** @description It has exactly one of `cron`, `every` and `at`. */
+        ScheduleDefinition: {
+            action: components["schemas"]["Action"];
+            at?: components["schemas"]["Times"] | null;
+            /** @description Five fields, or six with the seconds first. */
+            cron?: string | null;
+            every?: components["schemas"]["Duration"] | null;
+            /** @description No slot is earlier. RFC 3339, or a date and time of `zone` such as `2030-12-24 18:00`. */
+            from?: string | null;
+            missed?: components["schemas"]["Missed"] | null;
+            overlap?: components["schemas"]["Overlap"] | null;
+            /** @description Every slot is earlier. */
+            to?: string | null;
+            /** @description Such as `Europe/Berlin`. The default is UTC. */
+            zone?: string | null;
+        };
+        ScheduleRun: {
+            /** @description When it was dealt with. */
+            at: components["schemas"]["Time"];
+            /** @description Who ran it out of turn. */
+            by?: string | null;
+            error?: string | null;
+            id?: components["schemas"]["Id"] | null;
+            last_slot: components["schemas"]["Time"];
+            outcome: components["schemas"]["RunOutcome"];
+            /** @description When it was due. */
+            slot: components["schemas"]["Time"];
+            /**
+             * Format: int64
+             * @description Slots that are missed or overlapped in a row share an entry: so many, from `slot` to `last_slot`.
+             */
+            slots: number;
         };
         /**
          * @description What a pause covers.
@@ -1638,6 +2041,13 @@ export interface components {
         Scope: "everything" | "namespace" | "queue" | "process" | "schedule";
         SetVariables: {
             variables: components["schemas"]["Variables"];
+        };
+        /** @enum {string} */
+        Severity: "critical" | "warning" | "notice";
+        /** @description What receivers check the server's signatures with. */
+        SigningSecret: {
+            /** @description `whsec_` and base64, as libraries for Standard Webhooks take it. */
+            secret: string;
         };
         /** @description Starts one instance of the process in the path. */
         Start: {
@@ -1693,6 +2103,8 @@ export interface components {
          * @description An instant, in RFC 3339.
          */
         Time: string;
+        /** @description Each is RFC 3339, or a date and time of the schedule's zone. */
+        Times: string | string[];
         Token: {
             created: components["schemas"]["Time"];
             name: string;
@@ -1708,6 +2120,17 @@ export interface components {
         };
         /** @enum {string} */
         TraceEvent: "started" | "completed" | "interrupted" | "faulted" | "retried";
+        Upcoming: {
+            at: components["schemas"]["Time"];
+            /** @description The timer's event. */
+            element?: string | null;
+            id?: components["schemas"]["Id"] | null;
+            kind: components["schemas"]["UpcomingKind"];
+            /** @description Of the queue, process, schedule or blackout. */
+            name: string;
+        };
+        /** @enum {string} */
+        UpcomingKind: "job" | "timer" | "timer_start" | "schedule" | "blackout_start" | "blackout_end";
         /** @description Variables by name. */
         Variables: {
             [key: string]: components["schemas"]["Json"];
@@ -1995,6 +2418,180 @@ export interface operations {
             };
         };
     };
+    list_channels: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Channel"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_channel: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_channel: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_channel: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_channel: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelTest"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_definitions: {
         parameters: {
             query?: {
@@ -2016,6 +2613,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_StatedDefinition"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    doctor: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checkup"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
@@ -3630,6 +4258,284 @@ export interface operations {
             };
         };
     };
+    list_schedules: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Schedule"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPause"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ids"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_signing_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SigningSecret"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_tokens: {
         parameters: {
             query?: never;
@@ -3706,6 +4612,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_upcoming: {
+        parameters: {
+            query?: {
+                /** @description Only this kind. */
+                kind?: "job" | "timer" | "timer_start" | "schedule" | "blackout_start" | "blackout_end";
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Upcoming"];
+                };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
