@@ -58,7 +58,7 @@ fn task(task: &Task, headers: Vec<(String, String)>) -> api::Task {
 pub(crate) fn leased(deliveries: Vec<Delivery>) -> api::Leased {
     let lease = deliveries
         .first()
-        .map(|delivery| api::Duration::from_millis(delivery.length.unsigned_abs()));
+        .map(|delivery| api::Duration::of(delivery.length));
     let view = |Delivery {
                     job,
                     token,

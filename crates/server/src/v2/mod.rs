@@ -152,5 +152,5 @@ fn refuse_if(is_used: bool, feature: &str) -> Result<(), Rejection> {
 }
 
 fn millis(millis: i64) -> weirgate_api::Duration {
-    weirgate_api::Duration::from_millis(millis.max(0).unsigned_abs())
+    weirgate_api::Duration::of(millis)
 }
