@@ -13,14 +13,17 @@ use crate::failure::{Reported, Usage};
 use crate::output::{self, Output};
 use crate::text::{Row, Text, count};
 
+pub const ABORT_LOSS: &str =
+    "This cannot be undone, and work that belongs to a process has its whole instance cancelled.";
+
 #[derive(clap::Args)]
 pub struct Consent {
     /// Show what this would touch, and change nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Do not ask
     #[arg(short, long)]
-    yes: bool,
+    pub yes: bool,
 }
 
 #[derive(clap::Args)]
@@ -82,8 +85,7 @@ impl Action {
     }
 
     pub fn abort(noun: &'static str) -> Self {
-        let loss = "This cannot be undone, and work that belongs to a process has its whole instance cancelled.";
-        Self::destroy("abort", "Aborted", noun, loss)
+        Self::destroy("abort", "Aborted", noun, ABORT_LOSS)
     }
 
     pub fn destroy(

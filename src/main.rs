@@ -4,6 +4,7 @@ mod action;
 mod commands;
 mod connection;
 mod failure;
+mod fault_filter;
 mod input;
 mod lines;
 mod listing;

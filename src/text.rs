@@ -96,11 +96,16 @@ impl Text {
     pub fn attempts(self, attempts: &[AttemptError]) -> Self {
         attempts.iter().fold(self, |text, error| {
             let worker = error.worker.as_ref().map(|name| format!(" on {name}"));
+            let target = error
+                .target
+                .as_ref()
+                .map(|host| format!(", calling {host}"));
             let (attempt, at, code) = (error.attempt, error.at.cell(), &error.code);
             text.line("")
                 .line(format!(
-                    "Attempt {attempt} failed at {at}{}: {code}",
-                    worker.cell()
+                    "Attempt {attempt} failed at {at}{}{}: {code}",
+                    worker.cell(),
+                    target.cell()
                 ))
                 .block("  ", &error.message)
         })
@@ -166,6 +171,7 @@ displayed!(
     u32,
     u64,
     weirgate_api::Id,
+    weirgate_api::Rate,
     weirgate_api::Duration
 );
 

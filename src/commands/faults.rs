@@ -1,17 +1,20 @@
 use anyhow::Result;
-use weirgate_api::{Fault, FaultFilter, FaultState, Id, Paging, Retry};
+use weirgate_api::{Fault, FaultState, Id, Retry};
 use weirgate_client::Client;
 
+use super::groups::Groups;
 use crate::action::{Action, Targets, Why};
+use crate::fault_filter::Filter;
 use crate::input::Vars;
-use crate::listing::{Listing, one_of};
+use crate::listing::Listing;
 use crate::output::Output;
 use crate::text::{Row, Text, cells, fields, word};
 
-/// Look at, retry and abort work that failed
+/// Group, look at and repair work that failed
 #[derive(clap::Subcommand)]
-#[command(after_help = "Example:\n  weirgate faults list")]
+#[command(after_help = "Example:\n  weirgate faults groups")]
 pub enum Faults {
+    Groups(Groups),
     /// List faults, newest first
     #[command(
         after_help = "Example:\n  weirgate faults list --process order --code GATEWAY_TIMEOUT"
@@ -24,7 +27,9 @@ pub enum Faults {
     },
     /// Show a fault with its failed attempts
     #[command(after_help = "Example:\n  weirgate faults show 42")]
-    Show { id: Id },
+    Show {
+        id: Id,
+    },
     /// Run the failed work again, after setting any --vars on its step
     #[command(after_help = "Example:\n  weirgate faults retry 42 --vars '{\"total\": 17}'")]
     Retry {
@@ -43,35 +48,18 @@ pub enum Faults {
     },
 }
 
-#[derive(clap::Args)]
-pub struct Filter {
-    /// Only those in this state
-    #[arg(long, default_value = "open", value_parser = one_of::<FaultState>(&["open", "retried", "aborted"]))]
-    state: FaultState,
-    /// Only those of this queue
-    #[arg(long)]
-    queue: Option<String>,
-    /// Only those of this process
-    #[arg(long)]
-    process: Option<String>,
-    /// Only those of this instance
-    #[arg(long, value_name = "ID")]
-    instance: Option<Id>,
-    /// Only those with this error code
-    #[arg(long)]
-    code: Option<String>,
-}
-
 impl Faults {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         let fetch = async |id| client.fault(id).await;
         match self {
             Self::List { filter, listing } => {
-                let page = async |paging| client.faults(&filter.page(paging)).await;
+                let filter = filter.get();
+                let page = async |paging| client.faults(&filter, &paging).await;
                 listing
-                    .show(output, &format!("{} faults", word(&filter.state)), page)
+                    .show(output, crate::fault_filter::plural(&filter), page)
                     .await
             }
+            Self::Groups(groups) => groups.run(client, output).await,
             Self::Show { id } => {
                 let fault = fetch(id).await?;
                 output.show(&fault, || describe(&fault))
@@ -96,25 +84,12 @@ impl Faults {
     }
 }
 
-impl Filter {
-    fn page(&self, Paging { limit, cursor }: Paging) -> FaultFilter {
-        FaultFilter {
-            state: Some(self.state),
-            queue: self.queue.clone(),
-            process: self.process.clone(),
-            instance: self.instance,
-            code: self.code.clone(),
-            limit,
-            cursor,
-        }
-    }
-}
-
 fn describe(fault: &Fault) -> Text {
     let id = fault.id;
     let fields = fields![
         "Fault" => id,
         "State" => word(&fault.state),
+        "Category" => word(&fault.category),
         "Type" => word(&fault.r#type),
         "Code" => fault.code,
         "Message" => fault.message,
@@ -125,6 +100,11 @@ fn describe(fault: &Fault) -> Text {
         "Process" => fault.process,
         "Version" => fault.version,
         "Element" => fault.element,
+        "Business key" => fault.business_key,
+        "Worker" => fault.worker,
+        "Target" => fault.target,
+        "Policy" => fault.policy,
+        "After recovery" => fault.after_recovery,
         "Closed" => fault.closed,
         "Closed by" => fault.closed_by,
     ];
@@ -133,7 +113,7 @@ fn describe(fault: &Fault) -> Text {
         FaultState::Open => text.line("").line(format!(
             "Once the cause is fixed: `weirgate faults retry {id}`. To give up: `weirgate faults abort {id}`."
         )),
-        FaultState::Retried | FaultState::Aborted => text,
+        _ => text,
     }
 }
 

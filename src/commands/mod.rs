@@ -12,6 +12,7 @@ mod doctor;
 mod enqueue;
 mod eval;
 mod faults;
+mod groups;
 mod instances;
 mod jobs;
 mod message;
@@ -19,8 +20,11 @@ mod namespaces;
 mod pause;
 mod processes;
 mod queues;
+mod recover;
+mod recoveries;
 mod run;
 mod schedules;
+mod searches;
 mod serve;
 mod start;
 mod tokens;
@@ -49,6 +53,8 @@ pub enum Command {
     Work(work::Work),
     Why(why::Why),
     Doctor(doctor::Doctor),
+    Recover(recover::Recover),
+    Abort(recover::Abort),
     Pause(pause::Pause),
     Resume(pause::Resume),
     Pauses(pause::Pauses),
@@ -62,6 +68,10 @@ pub enum Command {
     Instances(instances::Instances),
     #[command(subcommand)]
     Faults(faults::Faults),
+    #[command(subcommand)]
+    Searches(searches::Searches),
+    #[command(subcommand)]
+    Recoveries(recoveries::Recoveries),
     #[command(subcommand)]
     Schedules(schedules::Schedules),
     #[command(subcommand)]
@@ -104,6 +114,10 @@ impl Command {
             Self::Processes(command) => command.run(&client()?, output).await,
             Self::Instances(command) => command.run(&client()?, output).await,
             Self::Faults(command) => command.run(&client()?, output).await,
+            Self::Searches(command) => command.run(&client()?, output).await,
+            Self::Recover(command) => command.run(&client()?, output).await,
+            Self::Abort(command) => command.run(&client()?, output).await,
+            Self::Recoveries(command) => command.run(&client()?, output).await,
             Self::Schedules(command) => command.run(&client()?, output).await,
             Self::Blackouts(command) => command.run(&client()?, output).await,
             Self::Upcoming(command) => command.run(&client()?, output).await,

@@ -57,6 +57,7 @@ kinds! {
     Blackout(BlackoutDefinition): "blackout", "blackouts";
     Schedule(crate::ScheduleDefinition): "schedule", "schedules";
     Channel(ChannelDefinition): "channel", "channels";
+    Search(crate::SearchDefinition): "search", "searches";
 }
 
 /// A definition as it was stated, without defaults.

@@ -141,6 +141,9 @@ pub struct JobError {
     /// The wait before the next attempt, in place of the queue's backoff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backoff: Option<Duration>,
+    /// The host that the worker was calling, by which faults can be grouped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
 }
 
 /// A business error for an error boundary event to catch. Uncaught, it makes the job faulted.
@@ -233,6 +236,7 @@ pub struct AttemptError {
     pub code: String,
     pub message: String,
     pub worker: Option<String>,
+    pub target: Option<String>,
 }
 
 /// Newest first.

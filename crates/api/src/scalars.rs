@@ -118,6 +118,7 @@ macro_rules! written_as_text {
 
 written_as_text!(Id, "an id in quotes, such as \"42\"");
 written_as_text!(crate::Rate, "a rate, such as \"100/1m\"");
+written_as_text!(Moment, "a time, or a length such as \"1h\"");
 written_as_text!(Duration, "a duration with its unit, such as \"30s\"");
 
 /// An instant, in RFC 3339.
@@ -129,7 +130,57 @@ impl Time {
     pub fn from_millis(millis: i64) -> Self {
         Self(jiff::Timestamp::from_millisecond(millis).unwrap_or(jiff::Timestamp::MAX))
     }
+
+    pub fn millis(self) -> i64 {
+        self.0.as_millisecond()
+    }
 }
+
+/// A time in RFC 3339, or a length such as `1h` for that long ago.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    At(Time),
+    Ago(Duration),
+}
+
+impl Moment {
+    pub fn millis(self, now: i64) -> i64 {
+        match self {
+            Self::At(time) => time.millis(),
+            Self::Ago(length) => now.saturating_sub(length.millis()).max(0),
+        }
+    }
+}
+
+impl FromStr for Moment {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let at = text.parse().map(|at| Self::At(Time(at)));
+        at.or_else(|_| text.parse().map(Self::Ago)).map_err(|_| {
+            format!("\"{text:.40}\" is neither a time such as 2030-12-24T18:00:00Z nor a length such as 1h")
+        })
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::At(time) => time.0.fmt(f),
+            Self::Ago(length) => length.fmt(f),
+        }
+    }
+}
+
+impl utoipa::PartialSchema for Moment {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        let text = utoipa::openapi::ObjectBuilder::new().schema_type(utoipa::openapi::Type::String);
+        let described = "A time in RFC 3339, or a length such as `1h` for that long ago.";
+        text.description(Some(described)).into()
+    }
+}
+
+impl ToSchema for Moment {}
 
 /// Any JSON value. It comes back exactly as it went in.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -33,6 +33,7 @@ mod diagnosis;
 mod error;
 mod leases;
 mod outcome;
+mod recoveries;
 mod routes;
 mod transport;
 mod worker;

@@ -204,10 +204,6 @@ impl Client {
             .await
     }
 
-    pub async fn faults(&self, filter: &FaultFilter) -> Result<Page<Fault>, Error> {
-        self.transport.get(&["faults"])?.query(filter).json().await
-    }
-
     pub async fn fault(&self, id: Id) -> Result<Fault, Error> {
         self.transport
             .get(&["faults", &id.to_string()])?

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use weirgate_api::{
     BpmnError, Definition, DefinitionKind, Duration, JobError, JobResult, Json, NewInstance,
-    NewJob, NewMessage, NewPause, Variables,
+    NewJob, NewMessage, NewPause, NewRecovery, Variables,
 };
 
 use crate::data::Text;
 use crate::definitions::{self, Source};
 use crate::diagnosis::{self, Question};
 use crate::holds::{self, Reach};
+use crate::hospital::recovery::{self, Steering};
 use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::reply::Reply;
@@ -80,6 +81,15 @@ pub enum Command {
     Abort {
         target: Target,
         reason: Option<String>,
+    },
+    /// `faults` is what the filter matched, sorted.
+    Recover {
+        new: Box<NewRecovery>,
+        faults: Arc<[i64]>,
+    },
+    Steer {
+        recovery: i64,
+        steering: Steering,
     },
     Deploy(Deployment),
     /// `definition` picks the process and version, in place of those in `instance`.
@@ -240,6 +250,8 @@ impl Command {
             Self::Abort { reason, .. }
             | Self::Resume { reason, .. }
             | Self::Cancel { reason, .. } => limits::key("reason", reason.as_deref()),
+            Self::Recover { new, .. } => recovery::check(new),
+            Self::Steer { steering, .. } => steering.check(),
             Self::Deploy(deployment) => limits::key("the file's name", Some(&deployment.file)),
             Self::Start {
                 instance,
@@ -304,7 +316,11 @@ impl Command {
                 outcome,
             } => queue::finish(tx, *job, token.as_deref(), outcome)?,
             Self::Heartbeat { job, token } => queue::heartbeat(tx, *job, token)?,
-            Self::Retry { target, variables } => hospital::retry(tx, *target, variables, by)?,
+            Self::Retry { target, variables } => hospital::retry(tx, *target, variables, by, None)?,
+            Self::Recover { new, faults } => {
+                return recovery::create(tx, new, faults, by).map(Reply::Made);
+            }
+            Self::Steer { recovery, steering } => recovery::steer(tx, *recovery, steering, by)?,
             Self::Abort { target, reason } => hospital::abort(tx, *target, actor(reason))?,
             Self::Cancel { instance, reason } => process::cancel(tx, *instance, actor(reason))?,
             Self::SetVariables {

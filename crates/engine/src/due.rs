@@ -7,6 +7,7 @@ use weirgate_api::UpcomingKind;
 
 use crate::data::{Cell, Column, Key, Packed, Row, TableSpec, Text};
 use crate::holds;
+use crate::hospital::recovery;
 use crate::process::{self, Path, Work};
 use crate::queue::{self, Bundle, Line};
 use crate::receipt::Receipt;
@@ -87,6 +88,11 @@ pub(crate) enum Errand {
     },
     #[n(8)]
     Schedule(#[n(0)] Owner),
+    #[n(9)]
+    Recover {
+        #[n(0)]
+        recovery: i64,
+    },
 }
 
 impl Due {
@@ -170,6 +176,7 @@ impl Item {
                     Some(Errand::Continue { instance, .. }) => {
                         format!("the next steps of instance {instance}")
                     }
+                    Some(Errand::Recover { recovery }) => format!("recovery {recovery}"),
                     Some(errand) => format!("{errand:?}"),
                     None => "work that was cancelled since".into(),
                 }
@@ -198,6 +205,7 @@ impl Item {
                     Errand::ForgetStray { id } => process::forget_stray(tx, *id),
                     Errand::ReadyJob { job } => queue::end_hold(tx, *job),
                     Errand::Schedule(owner) => schedules::wake(tx, owner),
+                    Errand::Recover { recovery } => recovery::advance(tx, *recovery),
                     Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));

@@ -23,7 +23,7 @@ mod tx;
 mod waiters;
 
 pub use command::*;
-pub use diagnosis::{Health, Outlook, Question, Told, wording};
+pub use diagnosis::{Health, Outlook, Question, Route, Told, wording};
 pub use due::Due;
 pub use engine::{Engine, Fate};
 pub use rejection::{Code, Rejection};

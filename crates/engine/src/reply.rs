@@ -14,6 +14,8 @@ use crate::waiters::Topic;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Reply {
     Done,
+    /// The id of what was made.
+    Made(i64),
     Enqueued(Ids),
     /// `definition` is the key of a process's version.
     Applied {
@@ -121,9 +123,10 @@ impl Reply {
         told
     }
 
-    /// The jobs, instance or message that the command made.
+    /// The jobs, instance, message or recovery that the command made.
     pub fn ids(self) -> Vec<Id> {
         match self {
+            Self::Made(id) => vec![Id(id)],
             Self::Enqueued(made) => made.ids,
             Self::Started(started) => vec![Id(started.instance)],
             Self::Published(published) => vec![published.id],

@@ -6,6 +6,7 @@ mod delivery;
 mod doctor;
 mod driver;
 mod files;
+mod hospital;
 mod hosted;
 mod http;
 mod metrics;

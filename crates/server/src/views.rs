@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use weirgate_api::{self as api, Id, Json, Time};
 use weirgate_engine::Delivery;
 use weirgate_engine::data::{Content, Text};
-use weirgate_engine::hospital::{Actor, Fault, Kind};
+use weirgate_engine::hospital::{Actor, Fault};
 use weirgate_engine::process::{Awaited, Event, Instance, Process, Step, Trace, Variable, Version};
 use weirgate_engine::queue::{Attempt, Job, Queue, Standing, Task};
 
@@ -40,6 +40,7 @@ fn attempts(attempts: &[Attempt]) -> Vec<api::AttemptError> {
         code: attempt.code.to_string(),
         message: attempt.message.to_string(),
         worker: string(&attempt.worker),
+        target: string(&attempt.target),
     };
     attempts.iter().map(view).collect()
 }
@@ -226,14 +227,11 @@ pub(crate) fn fault(fault: &Fault) -> api::Fault {
     api::Fault {
         id: Id(fault.id),
         state: fault.state(),
-        r#type: match fault.failure.kind {
-            Kind::System => api::FaultType::System,
-            Kind::Business => api::FaultType::Business,
-            Kind::Expression => api::FaultType::Expression,
-            Kind::LapsedLease => api::FaultType::LapsedLease,
-        },
+        category: fault.category(),
+        r#type: fault.failure.kind.as_type(),
         code: fault.failure.code.to_string(),
         message: fault.failure.message.to_string(),
+        signature: fault.signature.to_string(),
         raised: Time::from_millis(fault.raised),
         job: fault.job.map(Id),
         queue: string(&fault.queue),
@@ -241,6 +239,11 @@ pub(crate) fn fault(fault: &Fault) -> api::Fault {
         process: place.map(|place| place.process.to_string()),
         version: place.map(|place| place.version),
         element: place.map(|place| place.element.to_string()),
+        business_key: string(&fault.business_key),
+        worker: string(&fault.worker),
+        target: string(&fault.target),
+        policy: string(&fault.policy),
+        after_recovery: fault.after.map(|mended| Id(mended.recovery)),
         attempts: attempts(&fault.attempts),
         closed: closing.map(|closing| Time::from_millis(closing.at)),
         closed_by: closing.map(|closing| closing.by.to_string()),

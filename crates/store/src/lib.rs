@@ -4,6 +4,7 @@ mod catalog;
 mod checkup;
 mod database;
 mod error;
+mod faults;
 mod namespace;
 mod postgres;
 mod schema;
@@ -17,5 +18,6 @@ pub use catalog::{
 pub use checkup::{Blocker, Room};
 pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};
+pub use faults::{Faults, Group, Trend};
 pub use namespace::{Namespace, Search};
 pub use writer::{Claimed, Failed, Writer};

@@ -74,6 +74,39 @@ impl Namespace {
         .await
     }
 
+    /// No row made before `time` has this id or a higher one, and none made since has a lower one.
+    ///
+    /// Ids rise with time, so bisection finds it, and no table needs an index on time.
+    pub async fn first_id_since<R: Row>(&self, time: i64, made: fn(&R) -> i64) -> Result<i64>
+    where
+        Finished<R>: Row,
+    {
+        let probe = async |first: i64, last: i64, newest_first| {
+            let search = Search {
+                newest_first,
+                ..Search::first(1, Span::new(first, last))
+            };
+            let found = self.search::<R>(None, &search).await?.pop();
+            Result::<_>::Ok(found.map(|row| (row.key().id(), made(&row))))
+        };
+        let (mut low, mut high) = match (
+            probe(0, i64::MAX, false).await?,
+            probe(0, i64::MAX, true).await?,
+        ) {
+            (_, Some((newest, made))) if made < time => return Ok(newest + 1),
+            (Some((oldest, made)), Some((newest, _))) if made < time => (oldest + 1, newest),
+            _ => return Ok(0),
+        };
+        while low < high {
+            let middle = low.midpoint(high);
+            match probe(middle, high - 1, false).await? {
+                Some((id, made)) if made < time => low = id + 1,
+                _ => high = middle,
+            }
+        }
+        Ok(low)
+    }
+
     async fn select_from<R: Row>(
         &self,
         tables: &[&TableSpec],

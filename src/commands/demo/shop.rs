@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::json;
 use weirgate_api::{
-    ApplyOptions, BpmnError, Fault, FaultFilter, FaultState, Json, LeasedJob, Start, Variables,
+    ApplyOptions, BpmnError, Fault, FaultFilter, Json, LeasedJob, Paging, Start, Variables,
 };
 use weirgate_client::{Client, Failure, Outcome, Work, Worker};
 
@@ -81,14 +81,11 @@ impl Shop {
     /// Gives the faults that the outage of the payment service leaves behind, oldest first.
     pub async fn place_orders(&self) -> Result<Vec<Fault>> {
         self.place(&DURING_OUTAGE).await?;
-        let open = FaultFilter {
-            state: Some(FaultState::Open),
-            ..FaultFilter::default()
-        };
+        let (open, paging) = (FaultFilter::default(), Paging::default());
         let mut faults = Vec::new();
         while faults.len() < DURING_OUTAGE.len() {
             tokio::time::sleep(Duration::from_millis(50)).await;
-            faults = self.client.faults(&open).await?.items;
+            faults = self.client.faults(&open, &paging).await?.items;
         }
         faults.sort_by_key(|fault| fault.instance);
         self.payment_is_down.store(false, Ordering::Relaxed);

@@ -45,6 +45,11 @@ impl Claim {
         Packed::new().tag(5).text(name)
     }
 
+    /// Held by the newest recovery with this name.
+    pub fn recovery_name(name: &str) -> Packed {
+        Packed::new().tag(6).text(name)
+    }
+
     pub(crate) fn holder(tx: &mut Tx, name: &Packed) -> Handled<Option<i64>> {
         Ok(tx.get::<Self>(name.clone())?.map(|claim| claim.holder))
     }

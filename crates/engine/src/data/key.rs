@@ -56,6 +56,16 @@ impl Packed {
     }
 }
 
+impl Key {
+    /// For a table that is keyed by id.
+    pub fn id(&self) -> i64 {
+        let Self::Id(id) = self else {
+            unreachable!("{self:?}")
+        };
+        *id
+    }
+}
+
 impl From<i64> for Key {
     fn from(id: i64) -> Self {
         Self::Id(id)

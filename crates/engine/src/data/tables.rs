@@ -4,7 +4,8 @@ use super::{AnyTable, Blob, Claim, Finished, Row, Table, TableSpec};
 use crate::definitions::{Defined, Happening};
 use crate::due::Due;
 use crate::holds::{Holds, Parked};
-use crate::hospital::Fault;
+use crate::hospital::recovery::{Portion, Recovery, Round};
+use crate::hospital::{Cohort, Fault, Tally};
 use crate::process::{
     Definition, Instance, Message, MessageStart, Process, Step, Stray, Subscription, Token, Trace,
     Variable, Version,
@@ -70,4 +71,9 @@ tables! {
     strays: Stray,
     faults: Fault,
     closed_faults: Finished<Fault>,
+    cohorts: Cohort,
+    tallies: Tally,
+    recoveries: Recovery,
+    portions: Portion,
+    rounds: Round,
 }

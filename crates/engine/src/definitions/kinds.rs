@@ -4,6 +4,7 @@ use weirgate_api::{Definition, DefinitionKind};
 
 use crate::data::Text;
 use crate::holds;
+use crate::hospital;
 use crate::limits::{self, Checked};
 use crate::queue::{self, Queue};
 use crate::rejection::Handled;
@@ -21,6 +22,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         Definition::Blackout(blackout) => holds::check_blackout(blackout),
         Definition::Schedule(schedule) => schedules::check(schedule),
         Definition::Channel(channel) => queue::targets::check_channel(name, channel),
+        Definition::Search(search) => hospital::check_search(search),
     }
 }
 
@@ -30,6 +32,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
         Definition::Blackout(blackout) => holds::define_blackout(tx, name, blackout),
         Definition::Schedule(schedule) => schedules::define(tx, name, schedule),
         Definition::Channel(_) => queue::targets::define_channel(tx, name),
+        Definition::Search(_) => Ok(()),
     }
 }
 
@@ -39,6 +42,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
         DefinitionKind::Blackout => holds::delete_blackout(tx, name, by),
         DefinitionKind::Schedule => schedules::delete(tx, name, by),
         DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
+        DefinitionKind::Search => Ok(()),
     }
 }
 

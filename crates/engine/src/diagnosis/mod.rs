@@ -5,6 +5,7 @@ mod instances;
 mod jobs;
 mod messages;
 mod queues;
+mod recoveries;
 mod schedules;
 mod upcoming;
 pub mod wording;
@@ -12,6 +13,8 @@ pub mod wording;
 use weirgate_api::{self as api, Why};
 
 pub use self::health::Health;
+pub use self::recoveries::Route;
+pub(crate) use self::recoveries::obstacles;
 pub use self::upcoming::Outlook;
 use crate::data::Text;
 use crate::holds;
@@ -32,6 +35,8 @@ pub enum Question {
     /// So many schedules, from this name on.
     SchedulesFrom(String, usize),
     Upcoming(Outlook),
+    /// What is in the way of a recovery.
+    Obstacles(Route),
 }
 
 #[derive(Debug, Clone)]
@@ -43,6 +48,7 @@ pub enum Told {
     Health(Box<Health>),
     Schedules(Vec<api::Schedule>),
     Upcoming(Vec<api::Upcoming>),
+    Causes(Vec<api::Cause>),
 }
 
 /// Each kind of question has one kind of answer, which these take out.
@@ -82,6 +88,13 @@ impl Told {
         items
     }
 
+    pub fn causes(self) -> Vec<api::Cause> {
+        let Self::Causes(causes) = self else {
+            unreachable!("{self:?}")
+        };
+        causes
+    }
+
     pub fn pauses(self) -> Vec<api::Pause> {
         let Self::Pauses(pauses) = self else {
             unreachable!("{self:?}")
@@ -105,6 +118,7 @@ pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
         Question::Health => Told::Health(health::health(tx)?.into()),
         Question::SchedulesFrom(name, limit) => Told::Schedules(schedules::from(tx, name, *limit)?),
         Question::Upcoming(outlook) => Told::Upcoming(upcoming::list(tx, outlook)?),
+        Question::Obstacles(route) => Told::Causes(recoveries::along(tx, route)?),
         Question::Pauses => Told::Pauses(holds::pauses(tx)?),
         Question::Blackouts => Told::Blackouts(holds::blackouts(tx)?),
     })
@@ -119,12 +133,14 @@ const BY_ID: &[ById] = &[
     instances::explain,
     instances::explain_fault,
     messages::explain_id,
+    recoveries::explain,
 ];
 const BY_NAME: &[ByName] = &[
     queues::explain,
     instances::explain_process,
     schedules::explain,
     messages::explain_name,
+    recoveries::explain_name,
 ];
 
 fn why(tx: &mut Tx, what: &str) -> Handled<Why> {

@@ -1,5 +1,7 @@
 //! Blackouts, as they begin and end.
 
+use std::ops::Range;
+
 use minicbor::{Decode, Encode};
 use weirgate_api::{self as api, BlackoutDefinition, Definition, DefinitionKind, Time};
 
@@ -157,6 +159,25 @@ pub(crate) fn windows(tx: &mut Tx) -> Handled<Vec<(Text, i64, i64)>> {
     tx.each(&holds.blackouts, |tx, blackout| {
         let named = |Window { from, to }| (blackout.name.clone(), from, to);
         windows.extend(blackout.window(tx)?.map(named));
+        Ok(())
+    })?;
+    Ok(windows)
+}
+
+/// The name, start and end of each blackout of `subject` that is not on yet, and is at some time within `during`.
+pub(crate) fn coming(
+    tx: &mut Tx,
+    subject: &Reach,
+    during: &Range<i64>,
+) -> Handled<Vec<(Text, i64, i64)>> {
+    let (holds, mut windows) = (Holds::copy(tx)?, Vec::new());
+    tx.each(&holds.blackouts, |tx, blackout| {
+        if blackout.reaches.iter().any(|reach| reach.covers(subject))
+            && let Some(Window { from, to }) = blackout.window_after(tx, during.start)?
+            && (tx.now() + 1..during.end).contains(&from)
+        {
+            windows.push((blackout.name.clone(), from, to));
+        }
         Ok(())
     })?;
     Ok(windows)

@@ -12,7 +12,7 @@ use weirgate_api::Scope;
 
 pub use self::blackouts::MAX_BLACKOUTS;
 pub(crate) use self::blackouts::{
-    Blackout, blackouts, define_blackout, delete_blackout, end_blackout, windows,
+    Blackout, blackouts, coming, define_blackout, delete_blackout, end_blackout, windows,
 };
 pub(crate) use self::parked::{Parked, park};
 pub use self::pauses::Pause;

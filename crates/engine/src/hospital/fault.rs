@@ -1,8 +1,9 @@
 //! The row of a fault.
 
 use minicbor::{Decode, Encode};
-use weirgate_api::FaultState;
+use weirgate_api::{FaultCategory, FaultState, FaultType};
 
+use super::recovery::Mended;
 use crate::data::{Cell, Column, Key, Row, TableSpec, Text, history_table};
 use crate::limits::{MAX_MESSAGE_BYTES, MAX_NAME_BYTES, cut};
 use crate::process::Place;
@@ -19,6 +20,17 @@ pub enum Kind {
     Expression,
     #[n(3)]
     LapsedLease,
+}
+
+impl Kind {
+    pub fn as_type(self) -> FaultType {
+        match self {
+            Self::System => FaultType::System,
+            Self::Business => FaultType::Business,
+            Self::Expression => FaultType::Expression,
+            Self::LapsedLease => FaultType::LapsedLease,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -77,6 +89,22 @@ pub struct Fault {
     pub place: Option<Place>,
     #[n(7)]
     pub closing: Option<Closing>,
+    #[n(8)]
+    pub cohort: i64,
+    #[n(9)]
+    pub signature: Text,
+    #[n(10)]
+    pub worker: Option<Text>,
+    #[n(11)]
+    pub target: Option<Text>,
+    /// Of the instance, or the key of a plain job.
+    #[n(12)]
+    pub business_key: Option<Text>,
+    #[n(13)]
+    pub policy: Option<Text>,
+    /// The recovery after which the work failed again.
+    #[n(14)]
+    pub after: Option<Mended>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -85,39 +113,49 @@ pub struct Closing {
     pub at: i64,
     #[n(1)]
     pub by: Text,
-    /// Otherwise the work was aborted.
     #[n(2)]
-    pub retried: bool,
+    pub closure: Closure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum Closure {
+    #[n(0)]
+    RetriedAutomatically,
+    #[n(1)]
+    Retried,
+    #[n(2)]
+    Aborted,
 }
 
 impl Fault {
     pub fn state(&self) -> FaultState {
-        match &self.closing {
-            None => FaultState::Open,
-            Some(Closing { retried: true, .. }) => FaultState::Retried,
-            Some(_) => FaultState::Aborted,
-        }
+        self.outcome().0
     }
 
-    /// How a state is written in the `state` column.
-    pub fn state_cell(state: FaultState) -> Cell<'static> {
-        Cell::Int(match state {
-            FaultState::Open => 0,
-            FaultState::Retried => 1,
-            FaultState::Aborted => 2,
-        })
+    pub fn category(&self) -> FaultCategory {
+        self.outcome().1
+    }
+
+    fn outcome(&self) -> (FaultState, FaultCategory) {
+        use FaultCategory::*;
+        match self.closing.as_ref().map(|closing| closing.closure) {
+            None => (FaultState::Open, NeedsRecovery),
+            Some(Closure::RetriedAutomatically) => (FaultState::Retried, RetriedAutomatically),
+            Some(Closure::Retried) => (FaultState::Retried, Recovered),
+            Some(Closure::Aborted) => (FaultState::Aborted, NotRecoverable),
+        }
     }
 }
 
-const INDEXES: &[&str] = &["code", "queue", "process", "instance"];
+const INDEXES: &[&str] = &["cohort", "instance", "business_key"];
 
 impl Row for Fault {
     const TABLE: &TableSpec = &TableSpec::by_id("faults").indexes(INDEXES).columns(&[
-        Column::Int("state"),
-        Column::Bytes("code"),
-        Column::Bytes("queue"),
-        Column::Bytes("process"),
+        Column::Int("cohort"),
+        Column::Int("raised"),
         Column::Int("instance"),
+        Column::Bytes("business_key"),
     ]);
 
     fn key(&self) -> Key {
@@ -126,13 +164,12 @@ impl Row for Fault {
 
     fn cell(&self, column: usize) -> Cell<'_> {
         [
-            Self::state_cell(self.state()),
-            Cell::text(Some(&self.failure.code)),
-            Cell::text(self.queue.as_deref()),
-            Cell::text(self.place.as_ref().map(|place| &*place.process)),
+            Cell::Int(self.cohort),
+            Cell::Int(self.raised),
             self.place
                 .as_ref()
                 .map_or(Cell::Null, |place| Cell::Int(place.step.instance())),
+            Cell::text(self.business_key.as_deref()),
         ][column]
     }
 
@@ -142,6 +179,7 @@ impl Row for Fault {
             .map(|attempt| attempt.message.len() + 128)
             .sum::<usize>()
             + self.failure.message.len()
+            + self.signature.len()
     }
 }
 

@@ -1,7 +1,15 @@
-//! Faults: work that failed and is kept for a person, who retries or aborts it.
+//! Faults: work that failed. They are counted in groups, and repaired one by one or by a recovery.
 
+mod admission;
+mod census;
 mod fault;
+pub mod recovery;
+mod searches;
+mod signature;
 mod treatment;
 
-pub use fault::{Actor, Closing, Failure, Fault, Kind};
-pub(crate) use treatment::{abort, admit_job, admit_step, close, retry};
+pub(crate) use admission::{admit_job, admit_step, close, note_attempt};
+pub use census::{Cohort, Period, Tally};
+pub use fault::{Actor, Closing, Closure, Failure, Fault, Kind};
+pub(crate) use searches::check as check_search;
+pub(crate) use treatment::{abort, retry};

@@ -1,71 +1,25 @@
-//! Raising faults, and retrying or aborting the work behind them.
+//! Retrying or aborting the work behind a fault.
 
 use std::sync::Arc;
 
 use weirgate_api::Variables;
 
-use super::{Actor, Closing, Failure, Fault};
+use super::recovery::Mended;
+use super::{Actor, Closure, Fault, close};
 use crate::command::Target;
-use crate::data::{Finished, Text};
-use crate::process::{self, Place};
+use crate::data::Text;
+use crate::process;
 use crate::queue::{self, Job, Standing};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
 
-pub(crate) fn admit_job(tx: &mut Tx, job: &Job, failure: Failure) -> Handled<i64> {
-    let place = job.task.as_ref().map(|task| task.place.clone());
-    let fault = Fault {
-        job: Some(job.id),
-        queue: Some(job.queue.clone()),
-        attempts: job.errors.clone(),
-        ..new(tx, failure, place)?
-    };
-    let id = tx.put(fault).id;
-    if let Some(task) = &job.task {
-        process::mark_faulted(tx, task.step(), id)?;
-    }
-    Ok(id)
-}
-
-pub(crate) fn admit_step(tx: &mut Tx, place: Place, failure: Failure) -> Handled<i64> {
-    let fault = new(tx, failure, Some(place))?;
-    Ok(tx.put(fault).id)
-}
-
-fn new(tx: &mut Tx, failure: Failure, place: Option<Place>) -> Handled<Fault> {
-    if let Some(place) = &place {
-        process::count_faults(tx, place.step.instance(), 1)?;
-    }
-    Ok(Fault {
-        id: tx.new_id(),
-        failure,
-        raised: tx.now(),
-        attempts: Vec::new(),
-        job: None,
-        queue: None,
-        place,
-        closing: None,
-    })
-}
-
-pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, retried: bool) -> Handled {
-    let fault = Arc::unwrap_or_clone(tx.require::<Fault>(id)?);
-    if let Some(place) = &fault.place {
-        process::count_faults(tx, place.step.instance(), -1)?;
-    }
-    tx.delete::<Fault>(id);
-    tx.put(Finished(Fault {
-        closing: Some(Closing {
-            at: tx.now(),
-            by: by.clone(),
-            retried,
-        }),
-        ..fault
-    }));
-    Ok(())
-}
-
-pub(crate) fn retry(tx: &mut Tx, target: Target, variables: &Variables, by: &Text) -> Handled {
+pub(crate) fn retry(
+    tx: &mut Tx,
+    target: Target,
+    variables: &Variables,
+    by: &Text,
+    mended: Option<Mended>,
+) -> Handled {
     let id = match target {
         Target::Fault(id) => id,
         Target::Job(id) => match unfinished_job(tx, id)?.standing {
@@ -78,13 +32,18 @@ pub(crate) fn retry(tx: &mut Tx, target: Target, variables: &Variables, by: &Tex
         },
     };
     let fault = open_fault(tx, id)?;
-    close(tx, id, by, true)?;
+    close(tx, id, by, Closure::Retried)?;
     if let Some(job) = fault.job {
         let job = tx.require::<Job>(job)?;
-        queue::revive(tx, &job)?;
+        queue::revive(tx, &job, mended)?;
     }
     match &fault.place {
-        Some(place) => process::retry(tx, &place.step, variables),
+        Some(place) => process::retry(
+            tx,
+            &place.step,
+            variables,
+            mended.filter(|_| fault.job.is_none()),
+        ),
         None if variables.is_empty() => Ok(()),
         None => Err(Code::InvalidArgument
             .because("a plain job has no variables; retry it without them")
@@ -108,7 +67,7 @@ pub(crate) fn abort(tx: &mut Tx, target: Target, actor: Actor) -> Handled {
         return process::cancel(tx, task.step().instance(), actor);
     }
     if let Standing::Faulted { fault } = job.standing {
-        close(tx, fault, &actor.by, false)?;
+        close(tx, fault, &actor.by, Closure::Aborted)?;
     }
     queue::abort(tx, &job, actor)
 }

@@ -200,7 +200,8 @@ impl<'a> Run<'a> {
         self.agenda.truncate(agenda);
         self.trace.truncate(trace);
         let place = self.place(&step);
-        step.fault = Some(hospital::admit_step(self.tx, place, failure)?);
+        let after = step.mended.take().map(|mended| *mended);
+        step.fault = Some(hospital::admit_step(self.tx, place, failure, after)?);
         self.record(&step, Event::Faulted, step.fault);
         self.save(step);
         Ok(())

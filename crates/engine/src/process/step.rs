@@ -4,6 +4,7 @@ use minicbor::{Decode, Encode};
 
 use crate::data::{Key, Packed, Row, Span, TableSpec, Text};
 use crate::hospital::Actor;
+use crate::hospital::recovery::Mended;
 
 /// The ids from the instance down to a step.
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -102,6 +103,9 @@ pub struct Step {
     pub job: Option<i64>,
     #[n(9)]
     pub fault: Option<i64>,
+    /// A recovery retried it, and it has had no fault since.
+    #[n(10)]
+    pub mended: Option<Box<Mended>>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -186,6 +190,7 @@ impl Step {
             waits: Vec::new(),
             job: None,
             fault: None,
+            mended: None,
         }
     }
 }

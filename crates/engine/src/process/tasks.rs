@@ -5,6 +5,7 @@ use weirgate_model::Kind;
 
 use super::run::Run;
 use super::{Definition, Event, Instance, Path, variables};
+use crate::hospital::recovery::Mended;
 use crate::queue::Task;
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -86,10 +87,16 @@ pub(crate) fn mark_faulted(tx: &mut Tx, path: &Path, fault: i64) -> Handled {
 }
 
 /// Tries the step again, whose fault has just been closed.
-pub(crate) fn retry(tx: &mut Tx, path: &Path, changes: &Variables) -> Handled {
+pub(crate) fn retry(
+    tx: &mut Tx,
+    path: &Path,
+    changes: &Variables,
+    mended: Option<Mended>,
+) -> Handled {
     Run::on(tx, path.instance(), |run| {
         let mut step = run.step(path)?.expect("a fault has its step");
         let fault = step.fault.take();
+        step.mended = mended.map(Box::new);
         run.record(&step, Event::Retried, fault);
         run.save(step);
         variables::write_outward(run.tx, path, changes)?;

@@ -6,7 +6,7 @@ use weirgate_model::Kind;
 
 use super::run::{Run, Work};
 use super::{Event, Path, Phase, Step, Then};
-use crate::hospital::{self, Actor};
+use crate::hospital::{self, Actor, Closure};
 use crate::queue::{self, Job};
 use crate::rejection::{Handled, Stop};
 
@@ -31,7 +31,7 @@ impl Run<'_> {
     fn stop(&mut self, mut step: Step, then: Then, actor: Actor) -> Handled<Path> {
         self.close_waits(&mut step);
         if let Some(fault) = step.fault.take() {
-            hospital::close(self.tx, fault, &actor.by, false)?;
+            hospital::close(self.tx, fault, &actor.by, Closure::Aborted)?;
         }
         if let Some(job) = step.job.take()
             && let Some(job) = self.tx.get::<Job>(job)?

@@ -6,10 +6,14 @@ use weirgate_api::JobState;
 use super::{Berth, Queue};
 use crate::data::{Cell, Column, Content, Key, Row, TableSpec, Text, history_table};
 use crate::hospital::Actor;
+use crate::hospital::recovery::Mended;
+use crate::limits::cut;
 use crate::process::{Path, Place};
 
-/// How many failed attempts a job remembers.
-const KEPT_ATTEMPTS: usize = 5;
+/// How many failed attempts a job remembers: its first, and the latest ones.
+const KEPT_ATTEMPTS: usize = 100;
+/// The messages between the first and the latest are cut to this, because each lease rewrites them all.
+const OLDER_MESSAGE_BYTES: usize = 1024;
 
 #[derive(Debug, Clone, Default, Encode, Decode)]
 pub struct Job {
@@ -54,6 +58,9 @@ pub struct Job {
     /// After all that a lease changes, because PostgreSQL does not log the end of a row that stays the same.
     #[n(16)]
     pub payload: Option<Content>,
+    /// A recovery retried it, and it has had no fault since.
+    #[n(17)]
+    pub mended: Option<Box<Mended>>,
 }
 
 #[derive(Debug, Clone, Default, Encode, Decode)]
@@ -161,6 +168,8 @@ pub struct Attempt {
     pub message: Text,
     #[n(4)]
     pub worker: Option<Text>,
+    #[n(5)]
+    pub target: Option<Text>,
 }
 
 impl Job {
@@ -231,9 +240,18 @@ impl Job {
         self.stated_attempts = self.stated_attempts.map(|left| left.saturating_sub(1));
     }
 
-    pub(crate) fn remember_failure(&mut self, at: i64, code: &Text, message: &Text) {
+    pub(crate) fn remember_failure(
+        &mut self,
+        at: i64,
+        code: &Text,
+        message: &Text,
+        target: Option<Text>,
+    ) {
         if self.errors.len() == KEPT_ATTEMPTS {
-            self.errors.remove(0);
+            self.errors.remove(1);
+        }
+        if let [_, .., latest] = &mut self.errors[..] {
+            latest.message = cut(&latest.message, OLDER_MESSAGE_BYTES).into();
         }
         let worker = self.lease().and_then(|lease| lease.worker.clone());
         self.errors.push(Attempt {
@@ -242,6 +260,7 @@ impl Job {
             code: code.clone(),
             message: message.clone(),
             worker,
+            target,
         });
     }
 }

@@ -11,7 +11,7 @@ use super::{Bar, Gate, Job, Lease, Line, Queue, Standing, bundle, lane};
 use crate::data::Text;
 use crate::due::Errand;
 use crate::holds::{self, Reach};
-use crate::hospital::{Failure, Kind};
+use crate::hospital::{self, Failure, Kind};
 use crate::limits::{MAX_ANSWER_BYTES, MAX_LEASE_JOBS};
 use crate::process;
 use crate::rejection::{Handled, Stop};
@@ -210,7 +210,7 @@ pub(crate) fn lapse(tx: &mut Tx, id: i64) -> Handled {
     let queue = tx.require::<Queue>(&*job.queue)?;
     let failure = lapse_cause(lease, &queue);
     let mut lapsed = (*job).clone();
-    lapsed.remember_failure(tx.now(), &failure.code, &failure.message);
+    lapsed.remember_failure(tx.now(), &failure.code, &failure.message, None);
     let is_spent = if job.task.is_some() {
         lapsed.lapses += 1;
         lapsed.lapses >= queue.attempts()
@@ -221,6 +221,7 @@ pub(crate) fn lapse(tx: &mut Tx, id: i64) -> Handled {
     if is_spent {
         fault(tx, &job, lapsed, failure)
     } else {
+        hospital::note_attempt(tx, &lapsed, failure)?;
         save(tx, &job, lapsed.with(Standing::Ready))
     }
 }

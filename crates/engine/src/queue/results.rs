@@ -8,6 +8,7 @@ use super::transition::{after_delay, save, save_at};
 use super::{Job, Queue, Standing};
 use crate::command::Outcome;
 use crate::data::{Content, Finished};
+use crate::hospital::recovery::Mended;
 use crate::hospital::{self, Actor, Failure, Kind};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
@@ -121,12 +122,17 @@ fn fail(tx: &mut Tx, job: &Job, error: &JobError, attempts_left: Option<u32>) ->
     let failure = Failure::new(Kind::System, code.unwrap_or("JOB_FAILED"), &error.message);
     let queue = tx.require::<Queue>(&*job.queue)?;
     let mut failed = job.clone();
-    failed.remember_failure(tx.now(), &failure.code, &failure.message);
+    let target = error
+        .target
+        .as_deref()
+        .map(|target| limits::cut(target, limits::MAX_NAME_BYTES).into());
+    failed.remember_failure(tx.now(), &failure.code, &failure.message, target);
     failed.spend_attempt();
     failed.stated_attempts = attempts_left.or(failed.stated_attempts);
     if error.retry == Some(false) || failed.attempts_left(&queue) == 0 {
         return fault(tx, job, failed, failure);
     }
+    hospital::note_attempt(tx, &failed, failure)?;
     let delay = error.backoff.map_or_else(
         || backoff(tx, queue.backoff(), failed.failures),
         Duration::millis,
@@ -149,6 +155,7 @@ fn throw(tx: &mut Tx, job: &Job, error: &BpmnError) -> Handled {
         tx.now(),
         &failure.code,
         &limits::cut(&error.message, limits::MAX_MESSAGE_BYTES).into(),
+        None,
     );
     match &job.task {
         Some(task) if process::is_caught(tx, task.step(), &error.code)? => {
@@ -167,13 +174,14 @@ pub(super) fn fault(tx: &mut Tx, before: &Job, job: Job, failure: Failure) -> Ha
         before,
         Job {
             standing: Standing::Faulted { fault },
+            mended: None,
             ..job
         },
     )
 }
 
 /// Makes a faulted job ready, with all its attempts.
-pub(crate) fn revive(tx: &mut Tx, job: &Job) -> Handled {
+pub(crate) fn revive(tx: &mut Tx, job: &Job, mended: Option<Mended>) -> Handled {
     save(
         tx,
         job,
@@ -181,6 +189,7 @@ pub(crate) fn revive(tx: &mut Tx, job: &Job) -> Handled {
             failures: 0,
             lapses: 0,
             stated_attempts: None,
+            mended: mended.map(Box::new),
             ..job.with(Standing::Ready)
         },
     )

@@ -13,6 +13,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
 use weirgate_api::{InstanceState, Variables};
 use weirgate_engine::data::Text;
 use weirgate_engine::{Code, Command, Mode, Rejection, Reply, Request};
@@ -46,19 +47,7 @@ impl<Query: DeserializeOwned> FromRequestParts<Arc<Node>> for Caller<Query> {
         let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
         let (namespaces, others): (Vec<_>, Vec<_>) =
             pairs.partition(|(name, _)| name == "namespace");
-        let others = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(others)
-            .finish();
-        let query = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(
-            form_urlencoded::parse(others.as_bytes()),
-        ))
-        .map_err(|error| {
-            let cause = with_suggestion(&error.inner().to_string());
-            Code::InvalidArgument.because(format!(
-                "the query parameter {} is not as expected: {cause}",
-                error.path()
-            ))
-        })?;
+        let query = read_query(others)?;
         let namespace = node.namespace(
             namespaces
                 .last()
@@ -70,6 +59,37 @@ impl<Query: DeserializeOwned> FromRequestParts<Arc<Node>> for Caller<Query> {
             by,
             query,
         })
+    }
+}
+
+fn read_query<T: DeserializeOwned>(
+    pairs: Vec<(impl AsRef<str>, impl AsRef<str>)>,
+) -> Result<T, Rejection> {
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs)
+        .finish();
+    let query = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+    serde_path_to_error::deserialize(query).map_err(|error| {
+        let cause = with_suggestion(&error.inner().to_string());
+        Code::InvalidArgument.because(format!(
+            "the query parameter {} is not as expected: {cause}",
+            error.path()
+        ))
+    })
+}
+
+/// The query of a route that takes a filter and some parameters of its own.
+pub(crate) type Filtered = Vec<(String, String)>;
+
+impl Caller<Filtered> {
+    pub fn split<Filter: DeserializeOwned, Own: DeserializeOwned + IntoParams>(
+        &self,
+    ) -> Result<(Filter, Own), Rejection> {
+        let known = Own::into_params(|| None);
+        let pairs = self.query.iter().map(|(name, value)| (name, value));
+        let (own, filter): (Vec<_>, Vec<_>) =
+            pairs.partition(|(name, _)| known.iter().any(|own| own.name == **name));
+        Ok((read_query(filter)?, read_query(own)?))
     }
 }
 

@@ -14,7 +14,7 @@ use axum::routing::get;
 use weirgate_engine::Code;
 
 pub(crate) use self::body::{Admission, Body, NewWork, Nothing, Receipt, Upload};
-pub(crate) use self::caller::{Caller, InPath};
+pub(crate) use self::caller::{Caller, Filtered, InPath};
 pub(crate) use self::refusal::Refusal;
 use crate::node::Node;
 use crate::{v1, v2};

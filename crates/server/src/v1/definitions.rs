@@ -3,16 +3,15 @@
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 use weirgate_api::{
-    Definition, DefinitionKind, HistoryEntry, HistoryFilter, Id, Page, Paging, StatedDefinition,
-    Time,
+    Definition, DefinitionKind, HistoryEntry, HistoryFilter, Page, Paging, StatedDefinition, Time,
 };
-use weirgate_engine::Command;
 use weirgate_engine::data::{Cell, Row, Span, Text};
 use weirgate_engine::definitions::{Defined, Happening, Source};
+use weirgate_engine::{Command, Rejection};
 use weirgate_store::Search;
 
 use super::Routes;
-use super::reading::{bad_cursor, page, page_size, shown};
+use super::reading::{bad_cursor, number, page, page_size, shown};
 use crate::http::{Answer, Caller, Receipt, Refusal};
 
 pub(super) fn routes() -> Routes {
@@ -47,6 +46,37 @@ pub(super) async fn delete(
     receipt: Receipt,
 ) -> Result<StatusCode, Refusal> {
     caller.act(Command::Undefine { kind, name }, receipt).await
+}
+
+pub(super) async fn get(
+    caller: &Caller,
+    kind: DefinitionKind,
+    name: &str,
+) -> Result<Defined, Refusal> {
+    let defined = caller
+        .namespace
+        .rows
+        .get(Defined::key_of(kind, name))
+        .await?;
+    Ok(defined.ok_or_else(|| Rejection::no_such(kind.singular(), format_args!("{name:?}")))?)
+}
+
+/// Those of one kind, by name.
+pub(super) async fn list(
+    caller: &Caller<Paging>,
+    kind: DefinitionKind,
+) -> Result<Page<Defined>, Refusal> {
+    let (size, first) = (
+        page_size(caller.query.limit)?,
+        caller.query.cursor.as_deref(),
+    );
+    let span = Defined::span_of(kind).starting_at(Defined::key_of(kind, first.unwrap_or_default()));
+    let rows = caller
+        .namespace
+        .rows
+        .select(&Search::first(size + 1, span))
+        .await?;
+    Ok(page(rows, size, |row: &Defined| row.name.to_string()))
 }
 
 /// List the definitions of every kind as they were stated
@@ -86,9 +116,7 @@ async fn list_history(caller: Caller<HistoryFilter>) -> Answer<Page<HistoryEntry
         cursor,
     } = &caller.query;
     let size = page_size(*limit)?;
-    let Id(newest) = cursor.as_ref().map_or(Ok(Id(i64::MAX)), |cursor| {
-        cursor.parse().map_err(|_| bad_cursor())
-    })?;
+    let newest = number(cursor, i64::MAX)?;
     let equal = vec![
         ("name", Cell::text(name.as_deref())),
         ("kind", Cell::text(kind.as_deref())),

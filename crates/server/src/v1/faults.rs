@@ -3,56 +3,61 @@
 use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
-use weirgate_api::{self as api, FaultFilter, FaultState, Id, Page, Reason, Retry};
-use weirgate_engine::data::Cell;
-use weirgate_engine::hospital::Fault;
-use weirgate_engine::{Command, Rejection, Target};
+use weirgate_api::{
+    self as api, FaultFilter, FaultGroups, Grouping, Id, Page, Paging, Reason, Retry,
+};
+use weirgate_engine::{Code, Command, Rejection, Target};
 
 use super::Routes;
-use super::reading::{newest_first, shown};
-use crate::http::{Answer, Body, Caller, InPath, Refusal};
+use super::reading::{number, page_size};
+use crate::http::{Answer, Body, Caller, Filtered, InPath, Refusal};
+use crate::parsing::with_suggestion;
 use crate::views;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_faults))
+        .routes(routes!(group_faults))
         .routes(routes!(get_fault))
         .routes(routes!(retry_fault))
         .routes(routes!(abort_fault))
 }
 
-/// List faults
-#[utoipa::path(get, path = "/faults", tag = "faults", params(FaultFilter), responses((status = OK, body = Page<api::Fault>)))]
-async fn list_faults(caller: Caller<FaultFilter>) -> Answer<Page<api::Fault>> {
-    let FaultFilter {
-        state,
-        queue,
-        process,
-        instance,
-        code,
-        limit,
-        cursor,
-    } = &caller.query;
-    let state = state.unwrap_or(FaultState::Open);
-    let equal = vec![
-        ("state", Fault::state_cell(state)),
-        ("queue", Cell::text(queue.as_deref())),
-        ("process", Cell::text(process.as_deref())),
-        (
-            "instance",
-            instance.map_or(Cell::Null, |Id(id)| Cell::Int(id)),
-        ),
-        ("code", Cell::text(code.as_deref())),
-    ];
-    Ok(shown(
-        newest_first(
-            &caller.namespace.rows,
-            (*limit, cursor),
-            Some(state != FaultState::Open),
-            equal,
-        )
-        .await?,
-        views::fault,
+/// List faults, newest first
+#[utoipa::path(get, path = "/faults", tag = "faults", params(FaultFilter, Paging), responses((status = OK, body = Page<api::Fault>)))]
+async fn list_faults(caller: Caller<Filtered>) -> Answer<Page<api::Fault>> {
+    let (filter, Paging { limit, cursor }) = caller.split()?;
+    let faults = caller
+        .namespace
+        .faults(&caller.namespace.resolve(filter).await?);
+    let (faults, next) = faults
+        .page(number(&cursor, i64::MAX)?, page_size(limit)?)
+        .await?;
+    Ok(Json(Page {
+        items: faults.iter().map(views::fault).collect(),
+        next: next.map(|id| id.to_string()),
+    }))
+}
+
+/// Count faults in groups
+///
+/// Grouping by `category` covers all categories, unless the filter names one.
+#[utoipa::path(get, path = "/faults/groups", tag = "faults", params(FaultFilter, Grouping), responses((status = OK, body = FaultGroups)))]
+async fn group_faults(caller: Caller<Filtered>) -> Answer<FaultGroups> {
+    let (filter, Grouping { by, limit }) = caller.split()?;
+    let mut fields = Vec::new();
+    for name in by.as_deref().unwrap_or("code,signature").split(',') {
+        let field = serde_json::from_value(name.trim().into()).map_err(|error| {
+            Code::InvalidArgument.because(format!("by: {}", with_suggestion(&error.to_string())))
+        })?;
+        fields.extend((!fields.contains(&field)).then_some(field));
+    }
+    let filter = caller.namespace.resolve(filter).await?;
+    Ok(Json(
+        caller
+            .namespace
+            .fault_groups(filter, fields, page_size(limit)?)
+            .await?,
     ))
 }
 

@@ -12,7 +12,9 @@ mod pauses;
 mod processes;
 mod queues;
 mod reading;
+mod recoveries;
 mod schedules;
+mod searches;
 mod why;
 mod working;
 
@@ -34,6 +36,8 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         processes::routes,
         instances::routes,
         faults::routes,
+        searches::routes,
+        recoveries::routes,
         pauses::routes,
         blackouts::routes,
         schedules::routes,

@@ -1,7 +1,7 @@
 //! Pages of rows, and the large values that rows refer to.
 
 use weirgate_api::{Id, Page, Paging};
-use weirgate_engine::data::{Blob, Cell, Content, Finished, Key, Packed, Row, Span};
+use weirgate_engine::data::{Blob, Cell, Content, Finished, Packed, Row, Span};
 use weirgate_engine::{Code, Rejection};
 use weirgate_store::{Namespace, Search};
 
@@ -21,6 +21,12 @@ pub(super) fn page_size(limit: Option<u32>) -> Result<usize, Rejection> {
 
 pub(super) fn bad_cursor() -> Rejection {
     Code::InvalidArgument.because("cursor is not the `next` of an earlier page of this list")
+}
+
+/// For a cursor that is an id or a position. `first` stands for the first page.
+pub(super) fn number(cursor: &Option<String>, first: i64) -> Result<i64, Rejection> {
+    let parsed = cursor.as_deref().map_or(Ok(Id(first)), str::parse);
+    parsed.map(|Id(number)| number).map_err(|_| bad_cursor())
 }
 
 /// `rows` was read with a limit of one more than `size`; that row is where the next page starts.
@@ -65,11 +71,8 @@ where
     Finished<R>: Row,
 {
     let size = page_size(limit)?;
-    let Id(newest) = cursor.as_ref().map_or(Ok(Id(i64::MAX)), |cursor| {
-        cursor.parse().map_err(|_| bad_cursor())
-    })?;
     let search = Search {
-        span: Span::new(0, newest),
+        span: Span::new(0, number(cursor, i64::MAX)?),
         equal,
         newest_first: true,
         limit: size + 1,
@@ -77,10 +80,7 @@ where
     Ok(page(
         rows.search(finished, &search).await?,
         size,
-        |row: &R| match row.key() {
-            Key::Id(id) => id.to_string(),
-            Key::Packed(_) => unreachable!("the table is keyed by id"),
-        },
+        |row: &R| row.key().id().to_string(),
     ))
 }
 

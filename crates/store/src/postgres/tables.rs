@@ -24,6 +24,9 @@ pub(super) struct Schema {
 fn value(row: &Row, column: usize) -> Result<Value, Error> {
     let value = match *row.columns()[column].type_() {
         Type::INT8 => row.try_get::<_, Option<_>>(column)?.map(Value::Int),
+        Type::TEXT => row
+            .try_get::<_, Option<String>>(column)?
+            .map(|text| Value::Bytes(text.into())),
         _ => row.try_get::<_, Option<_>>(column)?.map(Value::Bytes),
     };
     Ok(value.unwrap_or(Value::Null))

@@ -110,7 +110,7 @@ pub(super) fn parameter(cell: Cell<'_>) -> ValueRef<'_> {
 fn value(value: ValueRef<'_>) -> Value {
     match value {
         ValueRef::Integer(int) => Value::Int(int),
-        ValueRef::Blob(bytes) => Value::Bytes(bytes.into()),
+        ValueRef::Blob(bytes) | ValueRef::Text(bytes) => Value::Bytes(bytes.into()),
         _ => Value::Null,
     }
 }

@@ -80,6 +80,8 @@ pub fn check(sandbox: &Sandbox) {
         let lasting = [
             "blobs",
             "closed_faults",
+            "cohorts",
+            "tallies",
             "defined",
             "definitions",
             "happenings",

@@ -222,6 +222,8 @@ fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSe
 pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
     let lasting = [
         "blobs",
+        "cohorts",
+        "tallies",
         "defined",
         "holds",
         "schedules",

@@ -1,0 +1,124 @@
+//! The one place where faults are raised and closed, so that the counters always agree with the rows.
+
+use std::sync::Arc;
+
+use super::recovery::{self, Mended};
+use super::{Closing, Closure, Failure, Fault, census, signature};
+use crate::data::{Finished, Text};
+use crate::definitions::Happening;
+use crate::process::{self, Instance, Place};
+use crate::queue::Job;
+use crate::rejection::Handled;
+use crate::tx::Tx;
+
+pub(crate) fn admit_job(tx: &mut Tx, job: &Job, failure: Failure) -> Handled<i64> {
+    let fault = Fault {
+        attempts: job.errors.clone(),
+        after: job.mended.as_deref().copied(),
+        ..of_job(tx, job, failure)
+    };
+    let id = admit(tx, fault)?;
+    if let Some(task) = &job.task {
+        process::mark_faulted(tx, task.step(), id)?;
+    }
+    Ok(id)
+}
+
+pub(crate) fn admit_step(
+    tx: &mut Tx,
+    place: Place,
+    failure: Failure,
+    after: Option<Mended>,
+) -> Handled<i64> {
+    let fault = Fault {
+        business_key: tx
+            .require::<Instance>(place.step.instance())?
+            .business_key
+            .clone(),
+        place: Some(place),
+        after,
+        ..new(tx, failure)
+    };
+    admit(tx, fault)
+}
+
+/// The job's latest attempt failed, and another one is coming.
+pub(crate) fn note_attempt(tx: &mut Tx, job: &Job, failure: Failure) -> Handled {
+    let fault = of_job(tx, job, failure);
+    file(
+        tx,
+        fault,
+        &Happening::BY_TIME.into(),
+        Closure::RetriedAutomatically,
+    )
+}
+
+pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handled {
+    let fault = Arc::unwrap_or_clone(tx.require::<Fault>(id)?);
+    if let Some(place) = &fault.place {
+        process::count_faults(tx, place.step.instance(), -1)?;
+    }
+    tx.delete::<Fault>(id);
+    census::remove(tx, &fault)?;
+    file(tx, fault, by, closure)
+}
+
+fn admit(tx: &mut Tx, mut fault: Fault) -> Handled<i64> {
+    if let Some(place) = &fault.place {
+        process::count_faults(tx, place.step.instance(), 1)?;
+    }
+    census::add(tx, &mut fault)?;
+    if let Some(mended) = fault.after {
+        recovery::relapse(tx, mended)?;
+    }
+    Ok(tx.put(fault).id)
+}
+
+fn file(tx: &mut Tx, mut fault: Fault, by: &Text, closure: Closure) -> Handled {
+    fault.closing = Some(Closing {
+        at: tx.now(),
+        by: by.clone(),
+        closure,
+    });
+    census::add(tx, &mut fault)?;
+    tx.put(Finished(fault));
+    Ok(())
+}
+
+fn of_job(tx: &mut Tx, job: &Job, failure: Failure) -> Fault {
+    let attempt = job
+        .errors
+        .last()
+        .filter(|error| error.number == job.attempt);
+    let of_instance = job.task.as_ref().and_then(|task| task.business_key.clone());
+    Fault {
+        job: Some(job.id),
+        queue: Some(job.queue.clone()),
+        place: job.task.as_ref().map(|task| task.place.clone()),
+        business_key: of_instance.or_else(|| job.key.clone()),
+        worker: attempt.and_then(|attempt| attempt.worker.clone()),
+        target: attempt.and_then(|attempt| attempt.target.clone()),
+        attempts: attempt.into_iter().cloned().collect(),
+        ..new(tx, failure)
+    }
+}
+
+fn new(tx: &mut Tx, failure: Failure) -> Fault {
+    Fault {
+        id: tx.new_id(),
+        signature: signature::of(&failure.message).as_str().into(),
+        failure,
+        raised: tx.now(),
+        attempts: Vec::new(),
+        job: None,
+        queue: None,
+        place: None,
+        closing: None,
+        cohort: 0,
+        worker: None,
+        target: None,
+        business_key: None,
+        policy: None,
+        after: None,
+    }
+}

@@ -1,0 +1,22 @@
+//! Saved searches. They are plain definitions, which the server reads when a filter names one.
+
+use weirgate_api::{Json, SearchDefinition};
+
+use crate::limits::Checked;
+use crate::rejection::Code;
+
+const MAX_SEARCH_BYTES: usize = 16 << 10;
+
+pub(crate) fn check(search: &SearchDefinition) -> Checked {
+    let refuse = |detail: &str| Err(Code::InvalidArgument.because(detail));
+    let Some(filter) = &search.faults else {
+        return refuse("give a filter, such as faults = { queue = \"mail\" }");
+    };
+    if filter.search.is_some() {
+        return refuse("a saved search cannot name another one");
+    }
+    if Json::of(search).expect("a search is JSON").text().len() > MAX_SEARCH_BYTES {
+        return Err(Code::TooLarge.because("a search is over the limit of 16 KiB"));
+    }
+    Ok(())
+}
