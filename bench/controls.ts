@@ -12,12 +12,12 @@ const BATCH = 500;
 const KEYS = 10_000;
 const WORKERS = 32;
 
-const client = new Weirgate(WEIRGATE);
+export const client = new Weirgate(WEIRGATE);
 const ledger = new Ledger();
-const clock = (): number => performance.timeOrigin + performance.now();
+export const clock = (): number => performance.timeOrigin + performance.now();
 
 /** Calls `send` with the size of each batch, four at a time. */
-function inBatches(total: number, send: (size: number) => Promise<unknown>): Promise<void> {
+export function inBatches(total: number, send: (size: number) => Promise<unknown>): Promise<void> {
   let left = total;
   return parallel(4, async () => {
     while (left > 0) {
@@ -98,7 +98,7 @@ async function burst(due: number, isDone: () => Promise<boolean>): Promise<Figur
 const startTimers = (size: number, due: number): Promise<unknown> =>
   client.startMany(Array(size).fill({ process: "timer", variables: { due: new Date(due).toISOString() } }));
 
-async function slowest(call: () => Promise<unknown>): Promise<number> {
+export async function slowest(call: () => Promise<unknown>): Promise<number> {
   let most = 0;
   for (let i = 0; i < 20; i++) {
     const start = clock();

@@ -1,6 +1,7 @@
 // The workloads. One Node process is both producer and worker.
 import { setTimeout as sleep } from "node:timers/promises";
 import { controls } from "./controls.ts";
+import { hospital } from "./hospital.ts";
 import { Ledger } from "./ledger.ts";
 import type { ClientModule, Peer, QueueClient } from "./peers.ts";
 import { machineCpuSeconds, type Server, sum } from "./processes.ts";
@@ -218,4 +219,5 @@ export const workloads: Record<string, Workload> = {
   },
 
   ...controls,
+  ...hospital,
 };

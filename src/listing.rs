@@ -6,6 +6,7 @@ use weirgate_api::{Page, Paging};
 use weirgate_client::Error;
 
 use crate::output::{self, Output};
+use crate::spreadsheet::Spreadsheet;
 use crate::text::{Row, Text};
 
 const MAX_PAGE: usize = 1_000;
@@ -21,6 +22,9 @@ pub struct Listing {
     /// Go on where an earlier list ended
     #[arg(long)]
     cursor: Option<String>,
+    /// Print every field as CSV, for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
 }
 
 impl Listing {
@@ -39,18 +43,27 @@ impl Listing {
             items: Vec::new(),
             next: self.cursor,
         };
+        let (mut left, mut sheet) = (limit, self.csv.then(Spreadsheet::default));
         loop {
-            let wanted = MAX_PAGE.min(limit - list.items.len());
+            let wanted = MAX_PAGE.min(left);
             let page = fetch(Paging {
                 limit: Some(wanted as u32),
                 cursor: list.next,
             })
             .await?;
-            list.items.extend(page.items);
-            list.next = page.next;
-            if list.next.is_none() || list.items.len() >= limit {
-                return show_page(output, plural, &list);
+            left = left.saturating_sub(page.items.len());
+            match &mut sheet {
+                Some(sheet) => sheet.print(&page.items)?,
+                None => list.items.extend(page.items),
             }
+            list.next = page.next;
+            if list.next.is_none() || left == 0 {
+                break;
+            }
+        }
+        match sheet {
+            Some(_) => mention_more(output, &list),
+            None => show_page(output, plural, &list),
         }
     }
 }
@@ -60,6 +73,10 @@ pub fn show_page<T: Row + Serialize>(output: Output, plural: &str, page: &Page<T
         [] => Text::of(format!("No {plural}.")),
         _ => Text::new().table(&page.items),
     })?;
+    mention_more(output, page)
+}
+
+fn mention_more<T>(output: Output, page: &Page<T>) -> Result<()> {
     if let Some(cursor) = page.next.as_ref().filter(|_| !output.json) {
         let cursor = shlex::try_quote(cursor)?;
         output::note(&Text::of(format!(

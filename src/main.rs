@@ -10,6 +10,7 @@ mod lines;
 mod listing;
 mod output;
 mod signals;
+mod spreadsheet;
 mod text;
 mod when;
 

@@ -4,6 +4,7 @@ use weirgate_client::Client;
 
 use crate::fault_filter::{Filter, flags, plural};
 use crate::output::Output;
+use crate::spreadsheet::Spreadsheet;
 use crate::text::{Cell, Row, Text, cells, count};
 
 /// Count faults by cause, or by any other field
@@ -17,6 +18,9 @@ pub struct Groups {
     /// The most groups to show
     #[arg(long, default_value_t = 20)]
     limit: u32,
+    /// Print CSV, for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
     filter: Filter,
 }
@@ -31,6 +35,9 @@ impl Groups {
             },
         );
         let groups = client.fault_groups(&filter, &grouping).await?;
+        if self.csv {
+            return Spreadsheet::default().print(&groups.items);
+        }
         output.show(&groups, || match groups.total {
             0 => Text::of(format!("No {}.", plural(&filter))),
             _ => describe(&groups),

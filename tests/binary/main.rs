@@ -13,6 +13,7 @@ mod fsync;
 mod http;
 mod outage;
 mod raw;
+mod recovery;
 mod run;
 mod serve;
 mod settings;

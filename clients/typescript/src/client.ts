@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Coalescer } from "./coalescer.js";
 import { decodeRaw, encode } from "./json.js";
+import { Recoveries } from "./recoveries.js";
 import { Faults, Instances, Jobs, Namespaces, Processes, Queues, type RawOption, Tokens } from "./resources.js";
 import { type ClientOptions, type CommandOptions, path, Transport } from "./transport.js";
 import type * as wire from "./types.js";
@@ -32,6 +33,7 @@ export class Weirgate {
   readonly processes: Processes;
   readonly instances: Instances;
   readonly faults: Faults;
+  readonly recoveries: Recoveries;
   readonly namespaces: Namespaces;
   readonly tokens: Tokens;
 
@@ -50,6 +52,7 @@ export class Weirgate {
     this.processes = new Processes(transport);
     this.instances = new Instances(transport);
     this.faults = new Faults(transport);
+    this.recoveries = new Recoveries(transport);
     this.namespaces = new Namespaces(transport);
     this.tokens = new Tokens(transport);
 

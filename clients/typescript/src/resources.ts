@@ -8,7 +8,7 @@ export interface RawOption {
   raw?: boolean;
 }
 
-abstract class Resource {
+export abstract class Resource {
   constructor(protected readonly transport: Transport) {}
 }
 
@@ -115,6 +115,11 @@ export class Faults extends Resource {
   /** Newest first; by default the open ones. */
   list(filter?: wire.FaultFilter): Promise<wire.Page<wire.Fault>> {
     return this.transport.get("faults", filter);
+  }
+
+  /** Counts them by the fields in `by`; by default by code and signature. */
+  groups(filter?: wire.FaultGrouping): Promise<wire.FaultGroups> {
+    return this.transport.get("faults/groups", filter);
   }
 
   get(id: wire.Id): Promise<wire.Fault> {

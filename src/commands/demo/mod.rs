@@ -17,12 +17,15 @@ use crate::signals::Signals;
 #[derive(clap::Args)]
 #[command(
     after_help = "Its data is in a temporary folder, which is removed when it stops.\n\n\
-    Examples:\n  weirgate demo\n  weirgate demo --listen 127.0.0.1:0"
+    Examples:\n  weirgate demo\n  weirgate demo --listen 127.0.0.1:0 --outage 40000"
 )]
 pub struct Demo {
     /// The IP address and port; port 0 picks a free one
     #[arg(long, default_value = "127.0.0.1:8080", value_name = "ADDR")]
     listen: SocketAddr,
+    /// Stage a large outage instead: so many orders fail, for two causes
+    #[arg(long, value_name = "ORDERS", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    outage: Option<u32>,
 }
 
 impl Demo {
@@ -34,7 +37,7 @@ impl Demo {
         (settings.store, settings.listen) = (folder.path().display().to_string(), self.listen);
         let server = serve::start(settings).await?;
         let ended = tokio::select! {
-            failed = keep_shop(&server) => failed,
+            failed = keep_shop(&server, self.outage) => failed,
             () = signals.next() => Ok(()),
         };
         server.shutdown().await;
@@ -43,7 +46,7 @@ impl Demo {
 }
 
 /// Ends only with an error.
-async fn keep_shop(server: &Server) -> Result<()> {
+async fn keep_shop(server: &Server, outage: Option<u32>) -> Result<()> {
     let settings = Settings {
         url: format!("http://{}", server.address()),
         token: server.admin_token().map(str::to_owned),
@@ -51,8 +54,14 @@ async fn keep_shop(server: &Server) -> Result<()> {
     };
     let shop = Shop::open(Client::new(settings.clone())?).await?;
     let guide = async {
-        let faults = shop.place_orders().await?;
-        output::print_bytes(tour::tour(server, &settings, &faults)?.as_bytes())
+        let tour = match outage {
+            Some(orders) => shop
+                .suffer_outage(orders)
+                .await
+                .map(|()| tour::of_outage(orders))?,
+            None => tour::of_shop(&shop.place_orders().await?),
+        };
+        output::print_bytes(tour.text(server, &settings)?.as_bytes())
     };
     tokio::try_join!(shop.work(), guide).map(drop)
 }

@@ -8,10 +8,35 @@ use weirgate_server::Server;
 use super::shop::LARGE_ORDER;
 use crate::text::{Cell, Text};
 
-pub fn tour(server: &Server, settings: &Settings, faults: &[Fault]) -> Result<Text> {
+pub struct Tour {
+    opening: String,
+    /// Each has a purpose and its commands.
+    stops: Vec<(&'static str, Vec<String>)>,
+}
+
+pub fn of_outage(orders: u32) -> Tour {
+    let stops = vec![
+        ("See that it is two causes:", vec!["faults groups".into()]),
+        (
+            "Both services are back. Put the payments back at a pace, and the rest at once:",
+            vec![
+                "recover --code PAYMENT_DOWN --rate 500/s".into(),
+                "recover --all".into(),
+            ],
+        ),
+    ];
+    Tour {
+        opening: format!(
+            "A network outage has cut a shop off from its services, and {orders} orders have failed."
+        ),
+        stops,
+    }
+}
+
+pub fn of_shop(faults: &[Fault]) -> Tour {
     let (fault, instance) = (faults[0].id, faults[0].instance.cell());
     let all: Vec<_> = faults.iter().map(|fault| fault.id.to_string()).collect();
-    let stops = [
+    let stops = vec![
         (
             "Ask what needs a person, and why one order is not moving:",
             vec!["doctor".into(), format!("why {instance}")],
@@ -43,16 +68,27 @@ pub fn tour(server: &Server, settings: &Settings, faults: &[Fault]) -> Result<Te
             ],
         ),
     ];
-    let (program, options) = (program()?, options(server, settings)?);
-    let opening = Text::of("")
-        .line("A shop has taken six orders, two of them while its payment service was down.")
-        .line("Try these in another terminal. Ctrl-C here ends the demo and removes its data.");
-    Ok(stops.iter().fold(opening, |text, (purpose, commands)| {
-        let whole = |command| format!("  {program} {command}{options}");
-        text.line("")
-            .line(purpose)
-            .lines(commands.iter().map(whole))
-    }))
+    let opening =
+        "A shop has taken six orders, two of them while its payment service was down.".into();
+    Tour { opening, stops }
+}
+
+impl Tour {
+    pub fn text(&self, server: &Server, settings: &Settings) -> Result<Text> {
+        let (program, options) = (program()?, options(server, settings)?);
+        let opening = Text::of("")
+            .line(&self.opening)
+            .line("Try these in another terminal. Ctrl-C here ends the demo and removes its data.");
+        Ok(self
+            .stops
+            .iter()
+            .fold(opening, |text, (purpose, commands)| {
+                let whole = |command| format!("  {program} {command}{options}");
+                text.line("")
+                    .line(purpose)
+                    .lines(commands.iter().map(whole))
+            }))
+    }
 }
 
 /// Under `cargo run` this executable is not on the PATH.

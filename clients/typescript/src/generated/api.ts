@@ -193,8 +193,28 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List faults */
+        /** List faults, newest first */
         get: operations["list_faults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/faults/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count faults in groups
+         * @description Grouping by `category` covers all categories, unless the filter names one.
+         */
+        get: operations["group_faults"];
         put?: never;
         post?: never;
         delete?: never;
@@ -872,6 +892,160 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/recoveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List recoveries */
+        get: operations["list_recoveries"];
+        put?: never;
+        /** Act on the open faults that match a filter */
+        post: operations["create_recovery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a recovery */
+        get: operations["get_recovery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}/batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a recovery's batches, oldest first */
+        get: operations["list_recovery_batches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a recovery; the faults that remain stay open */
+        post: operations["cancel_recovery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a recovery's faults with their outcomes, in the order of their turns */
+        get: operations["list_recovery_items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}/pace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a recovery another rate and batch size */
+        post: operations["pace_recovery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause a recovery */
+        post: operations["pause_recovery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recoveries/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a recovery */
+        post: operations["resume_recovery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recovery-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** See what a recovery would act on, and what is in its way */
+        post: operations["preview_recovery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/resume": {
         parameters: {
             query?: never;
@@ -980,6 +1154,42 @@ export interface paths {
          */
         post: operations["run_schedule"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/searches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List saved searches */
+        get: operations["list_searches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/searches/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a saved search */
+        get: operations["get_search"];
+        /** Save a search */
+        put: operations["define_search"];
+        post?: never;
+        /** Delete a saved search */
+        delete: operations["delete_search"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1143,6 +1353,7 @@ export interface components {
             attempt: number;
             code: string;
             message: string;
+            target?: string | null;
             worker?: string | null;
         };
         Blackout: {
@@ -1233,7 +1444,7 @@ export interface components {
             needs_person: boolean;
         };
         /** @enum {string} */
-        DefinitionKind: "Queue" | "Blackout" | "Schedule" | "Channel";
+        DefinitionKind: "Queue" | "Blackout" | "Schedule" | "Channel" | "Search";
         /**
          * @description A length of time: `250ms`, `30s`, `5m`, `2h`, `7d`, `1h 30m`, or ISO 8601 (`PT30S`).
          * @example 30s
@@ -1250,8 +1461,12 @@ export interface components {
             jobs: components["schemas"]["NewJob"][];
         };
         Fault: {
-            /** @description The job's latest failed attempts, oldest first. */
+            after_recovery?: components["schemas"]["Id"] | null;
+            /** @description The job's failed attempts, oldest first. */
             attempts: components["schemas"]["AttemptError"][];
+            /** @description Of the instance, or the key of a plain job. */
+            business_key?: string | null;
+            category: components["schemas"]["FaultCategory"];
             closed?: components["schemas"]["Time"] | null;
             closed_by?: string | null;
             code: string;
@@ -1260,15 +1475,84 @@ export interface components {
             instance?: components["schemas"]["Id"] | null;
             job?: components["schemas"]["Id"] | null;
             message: string;
+            /** @description The policy that applied. */
+            policy?: string | null;
             process?: string | null;
             queue?: string | null;
             raised: components["schemas"]["Time"];
+            /** @description The message with `#` for its ids, numbers and times. */
+            signature: string;
             state: components["schemas"]["FaultState"];
+            /** @description The host that the last attempt was calling. */
+            target?: string | null;
             type: components["schemas"]["FaultType"];
             /** Format: int32 */
             version?: number | null;
+            /** @description Of the last attempt. */
+            worker?: string | null;
         };
         /** @enum {string} */
+        FaultCategory: "needs_recovery" | "not_recoverable" | "recovered" | "retried_automatically" | "any";
+        /**
+         * @description What faults are grouped by.
+         * @enum {string}
+         */
+        FaultField: "category" | "type" | "code" | "signature" | "process" | "version" | "element" | "queue" | "worker" | "target" | "policy";
+        /** @description A fault must match every field that is given. Empty text, or version 0, matches those that have no such value. */
+        FaultFilter: {
+            before?: components["schemas"]["Moment"] | null;
+            business_key?: string | null;
+            category?: components["schemas"]["FaultCategory"] | null;
+            code?: string | null;
+            element?: string | null;
+            instance?: components["schemas"]["Id"] | null;
+            policy?: string | null;
+            process?: string | null;
+            queue?: string | null;
+            /** @description A saved search, which the other fields narrow. */
+            search?: string | null;
+            signature?: string | null;
+            since?: components["schemas"]["Moment"] | null;
+            target?: string | null;
+            type?: components["schemas"]["FaultType"] | null;
+            /** Format: int32 */
+            version?: number | null;
+            worker?: string | null;
+        };
+        FaultGroup: {
+            /** Format: int64 */
+            count: number;
+            /** @description Finds the group's faults. */
+            filter: components["schemas"]["FaultFilter"];
+            /** @description These two may be those of faults that have left the group since. */
+            first_seen: components["schemas"]["Time"];
+            last_seen: components["schemas"]["Time"];
+            /** @description How many of its faults were raised in each of twelve periods, oldest first. */
+            trend: number[];
+            /** @description Of the first field in `by`; null for faults that have none. */
+            value?: string | null;
+            /** @description Of each field in `by`. */
+            values: (string | null)[];
+        };
+        FaultGroups: {
+            by: components["schemas"]["FaultField"][];
+            /** @description The largest first. */
+            items: components["schemas"]["FaultGroup"][];
+            /** @description Always null: raise `limit` or narrow the filter to see smaller groups. */
+            next?: string | null;
+            /**
+             * Format: int64
+             * @description The faults that match, in groups that are listed or not.
+             */
+            total: number;
+            /** @description When the first period of each trend begins, and how long the periods are. */
+            trend_from: components["schemas"]["Time"];
+            trend_step: components["schemas"]["Duration"];
+        };
+        /**
+         * @description What became of the work.
+         * @enum {string}
+         */
         FaultState: "open" | "retried" | "aborted";
         /** @enum {string} */
         FaultType: "system" | "business" | "expression" | "lapsed_lease";
@@ -1372,6 +1656,8 @@ export interface components {
         };
         /** @enum {string} */
         InstanceState: "active" | "faulted" | "completed" | "cancelled";
+        /** @enum {string} */
+        ItemOutcome: "remaining" | "done" | "skipped" | "refused" | "failed_again";
         Job: {
             aborted?: components["schemas"]["EndedBy"] | null;
             /**
@@ -1446,6 +1732,8 @@ export interface components {
             message?: string;
             /** @description False makes the job faulted at once. The default is true. */
             retry?: boolean | null;
+            /** @description The host that the worker was calling, by which faults can be grouped. */
+            target?: string | null;
         };
         /** @description At most one of `output`, `error`, `bpmn_error` and `release`. With none, the job is completed. */
         JobResult: {
@@ -1498,6 +1786,8 @@ export interface components {
          * @enum {string}
          */
         Missed: "skip" | "once" | "all";
+        /** @description A time in RFC 3339, or a length such as `1h` for that long ago. */
+        Moment: string;
         Namespace: {
             created: components["schemas"]["Time"];
             name: string;
@@ -1541,6 +1831,35 @@ export interface components {
         NewPause: {
             for?: components["schemas"]["Duration"] | null;
             reason?: string | null;
+            until?: components["schemas"]["Time"] | null;
+        };
+        NewRecovery: {
+            action?: components["schemas"]["RecoveryAction"];
+            /** @description Must be true if the filter is empty. */
+            all?: boolean;
+            at?: components["schemas"]["Time"] | null;
+            /**
+             * Format: int32
+             * @description So many at once, with the pauses that keep to `rate`.
+             */
+            batch?: number | null;
+            /** @description It selects the open faults that match now; later ones are not added. */
+            filter?: components["schemas"]["FaultFilter"];
+            /**
+             * Format: int32
+             * @description Only so many of the faults, the oldest ones.
+             */
+            max?: number | null;
+            /** @description The default is `recovery-` and the id. */
+            name?: string | null;
+            /**
+             * @description Spread evenly, unless `batch` is given. The default is as fast as it goes.
+             * @example 100/1m
+             */
+            rate?: string | null;
+            reason?: string | null;
+            /** @description It pauses itself when at least 20, and most, of what it retried have failed again. The default is true. */
+            self_pause?: boolean | null;
             until?: components["schemas"]["Time"] | null;
         };
         NewToken: {
@@ -1595,8 +1914,12 @@ export interface components {
         /** @description One page of a list. */
         Page_Fault: {
             items: {
-                /** @description The job's latest failed attempts, oldest first. */
+                after_recovery?: components["schemas"]["Id"] | null;
+                /** @description The job's failed attempts, oldest first. */
                 attempts: components["schemas"]["AttemptError"][];
+                /** @description Of the instance, or the key of a plain job. */
+                business_key?: string | null;
+                category: components["schemas"]["FaultCategory"];
                 closed?: components["schemas"]["Time"] | null;
                 closed_by?: string | null;
                 code: string;
@@ -1605,13 +1928,21 @@ export interface components {
                 instance?: components["schemas"]["Id"] | null;
                 job?: components["schemas"]["Id"] | null;
                 message: string;
+                /** @description The policy that applied. */
+                policy?: string | null;
                 process?: string | null;
                 queue?: string | null;
                 raised: components["schemas"]["Time"];
+                /** @description The message with `#` for its ids, numbers and times. */
+                signature: string;
                 state: components["schemas"]["FaultState"];
+                /** @description The host that the last attempt was calling. */
+                target?: string | null;
                 type: components["schemas"]["FaultType"];
                 /** Format: int32 */
                 version?: number | null;
+                /** @description Of the last attempt. */
+                worker?: string | null;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -1753,6 +2084,101 @@ export interface components {
                 /** @description Every setting, with defaults filled in. */
                 settings: components["schemas"]["QueueDefinition"];
                 status: components["schemas"]["QueueStatus"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Recovery: {
+            items: {
+                action: components["schemas"]["RecoveryAction"];
+                at: components["schemas"]["Time"];
+                /** Format: int32 */
+                batch?: number | null;
+                /** Format: int64 */
+                batches: number;
+                by: string;
+                created: components["schemas"]["Time"];
+                /**
+                 * Format: int64
+                 * @description Those that it acted on.
+                 */
+                done: number;
+                ended?: components["schemas"]["Time"] | null;
+                /**
+                 * Format: int64
+                 * @description Those among `done` that have a new fault. It can still rise after the end.
+                 */
+                failed_again: number;
+                filter: components["schemas"]["FaultFilter"];
+                finishes?: components["schemas"]["Time"] | null;
+                id: components["schemas"]["Id"];
+                name: string;
+                /** @description Why it is paused or held up, or ended early. */
+                note?: string | null;
+                /** @description It is paused, because most of what it retried failed again. */
+                paused_itself: boolean;
+                rate?: string | null;
+                reason?: string | null;
+                /** Format: int64 */
+                remaining: number;
+                self_pause: boolean;
+                /**
+                 * Format: int64
+                 * @description Those that had been resolved meanwhile, or that refused the action.
+                 */
+                skipped: number;
+                state: components["schemas"]["RecoveryState"];
+                /** Format: int64 */
+                total: number;
+                until?: components["schemas"]["Time"] | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_RecoveryBatch: {
+            items: {
+                at: components["schemas"]["Time"];
+                /** Format: int64 */
+                done: number;
+                /** Format: int64 */
+                failed_again: number;
+                /**
+                 * Format: int64
+                 * @description From 1.
+                 */
+                number: number;
+                /**
+                 * Format: int64
+                 * @description The position of its first item.
+                 */
+                position: number;
+                /** Format: int64 */
+                skipped: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_RecoveryItem: {
+            items: {
+                fault: components["schemas"]["Id"];
+                outcome: components["schemas"]["ItemOutcome"];
+                /**
+                 * Format: int64
+                 * @description From 0. It also serves as a cursor.
+                 */
+                position: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_SavedSearch: {
+            items: {
+                name: string;
+                settings: components["schemas"]["SearchDefinition"];
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -1964,6 +2390,98 @@ export interface components {
         Reason: {
             reason?: string | null;
         };
+        /** @description `total` is always `done + skipped + remaining`. */
+        Recovery: {
+            action: components["schemas"]["RecoveryAction"];
+            at: components["schemas"]["Time"];
+            /** Format: int32 */
+            batch?: number | null;
+            /** Format: int64 */
+            batches: number;
+            by: string;
+            created: components["schemas"]["Time"];
+            /**
+             * Format: int64
+             * @description Those that it acted on.
+             */
+            done: number;
+            ended?: components["schemas"]["Time"] | null;
+            /**
+             * Format: int64
+             * @description Those among `done` that have a new fault. It can still rise after the end.
+             */
+            failed_again: number;
+            filter: components["schemas"]["FaultFilter"];
+            finishes?: components["schemas"]["Time"] | null;
+            id: components["schemas"]["Id"];
+            name: string;
+            /** @description Why it is paused or held up, or ended early. */
+            note?: string | null;
+            /** @description It is paused, because most of what it retried failed again. */
+            paused_itself: boolean;
+            rate?: string | null;
+            reason?: string | null;
+            /** Format: int64 */
+            remaining: number;
+            self_pause: boolean;
+            /**
+             * Format: int64
+             * @description Those that had been resolved meanwhile, or that refused the action.
+             */
+            skipped: number;
+            state: components["schemas"]["RecoveryState"];
+            /** Format: int64 */
+            total: number;
+            until?: components["schemas"]["Time"] | null;
+        };
+        /** @enum {string} */
+        RecoveryAction: "retry" | "abort";
+        RecoveryBatch: {
+            at: components["schemas"]["Time"];
+            /** Format: int64 */
+            done: number;
+            /** Format: int64 */
+            failed_again: number;
+            /**
+             * Format: int64
+             * @description From 1.
+             */
+            number: number;
+            /**
+             * Format: int64
+             * @description The position of its first item.
+             */
+            position: number;
+            /** Format: int64 */
+            skipped: number;
+        };
+        RecoveryItem: {
+            fault: components["schemas"]["Id"];
+            outcome: components["schemas"]["ItemOutcome"];
+            /**
+             * Format: int64
+             * @description From 0. It also serves as a cursor.
+             */
+            position: number;
+        };
+        /** @description Without a rate, it goes as fast as it can. */
+        RecoveryPace: {
+            /** Format: int32 */
+            batch?: number | null;
+            /** @example 100/1m */
+            rate?: string | null;
+        };
+        RecoveryPreview: {
+            finishes?: components["schemas"]["Time"] | null;
+            /** @description The ten largest groups of what the filter matches, by code and signature. */
+            groups: components["schemas"]["FaultGroup"][];
+            /** Format: int64 */
+            total: number;
+            /** @description Pauses, blackouts and open breakers in the way, and an end time that comes too soon. */
+            warnings: components["schemas"]["Cause"][];
+        };
+        /** @enum {string} */
+        RecoveryState: "scheduled" | "running" | "paused" | "finished" | "cancelled";
         /** @description Each result is accepted or refused by itself. */
         Results: {
             next?: components["schemas"]["NextLease"] | null;
@@ -1989,6 +2507,10 @@ export interface components {
             id: components["schemas"]["Id"];
             running: components["schemas"]["Duration"];
             worker?: string | null;
+        };
+        SavedSearch: {
+            name: string;
+            settings: components["schemas"]["SearchDefinition"];
         };
         Schedule: {
             counts: components["schemas"]["RunCounts"];
@@ -2039,6 +2561,10 @@ export interface components {
          * @enum {string}
          */
         Scope: "everything" | "namespace" | "queue" | "process" | "schedule";
+        /** @description A filter under a name. */
+        SearchDefinition: {
+            faults?: components["schemas"]["FaultFilter"] | null;
+        };
         SetVariables: {
             variables: components["schemas"]["Variables"];
         };
@@ -2660,12 +3186,26 @@ export interface operations {
     list_faults: {
         parameters: {
             query?: {
-                /** @description The default is `open`. */
-                state?: "open" | "retried" | "aborted";
-                queue?: string;
-                process?: string;
-                instance?: string;
+                /** @description A saved search, which the other fields narrow. */
+                search?: string;
+                /** @description The default is `needs_recovery`. */
+                category?: "needs_recovery" | "not_recoverable" | "recovered" | "retried_automatically" | "any";
+                type?: "system" | "business" | "expression" | "lapsed_lease";
                 code?: string;
+                signature?: string;
+                process?: string;
+                version?: number;
+                element?: string;
+                queue?: string;
+                worker?: string;
+                target?: string;
+                policy?: string;
+                instance?: string;
+                business_key?: string;
+                /** @description Raised at this time or later. */
+                since?: string;
+                /** @description Raised before this time. */
+                before?: string;
                 /** @description The default is 100, and the most 1,000. */
                 limit?: number;
                 cursor?: string;
@@ -2684,6 +3224,61 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Fault"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    group_faults: {
+        parameters: {
+            query?: {
+                /** @description A saved search, which the other fields narrow. */
+                search?: string;
+                /** @description The default is `needs_recovery`. */
+                category?: "needs_recovery" | "not_recoverable" | "recovered" | "retried_automatically" | "any";
+                type?: "system" | "business" | "expression" | "lapsed_lease";
+                code?: string;
+                signature?: string;
+                process?: string;
+                version?: number;
+                element?: string;
+                queue?: string;
+                worker?: string;
+                target?: string;
+                policy?: string;
+                instance?: string;
+                business_key?: string;
+                /** @description Raised at this time or later. */
+                since?: string;
+                /** @description Raised before this time. */
+                before?: string;
+                /** @description Fields of a filter, with commas between them. The default is `code,signature`. */
+                by?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FaultGroups"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
@@ -4228,6 +4823,385 @@ export interface operations {
             };
         };
     };
+    list_recoveries: {
+        parameters: {
+            query?: {
+                state?: "scheduled" | "running" | "paused" | "finished" | "cancelled";
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRecovery"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_recovery_batches: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RecoveryBatch"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_recovery_items: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RecoveryItem"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pace_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RecoveryPace"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description Its id or name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_recovery: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRecovery"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryPreview"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     resume_everything: {
         parameters: {
             query?: never;
@@ -4496,6 +5470,144 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Ids"];
                 };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_searches: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SavedSearch"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_search: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedSearch"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_search: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SearchDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedSearch"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_search: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {

@@ -6,6 +6,7 @@ mod leases;
 mod limits;
 mod order;
 mod queues;
+mod recoveries;
 mod requests;
 mod schedules;
 mod script;

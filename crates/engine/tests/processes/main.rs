@@ -7,6 +7,7 @@ mod holds;
 mod instances;
 mod messages;
 mod random;
+mod recoveries;
 mod scale;
 mod support;
 mod timers;

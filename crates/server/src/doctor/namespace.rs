@@ -170,7 +170,7 @@ pub(super) fn faults(chart: &NamespaceChart) -> Vec<Finding> {
         let ids: Vec<_> = faults.iter().map(|(id, _)| id.to_string()).collect();
         let remedy = match ids.len() {
             ..=RETRIED_AT_ONCE => format!("weirgate faults retry {}", ids.join(" ")),
-            _ => "weirgate faults list".into(),
+            _ => "weirgate faults groups".into(),
         };
         let evidence = [some(of_queues.map(line)), some(oldest)].concat();
         finding(Warning, "faulted", about(chart), detail, evidence, remedy)

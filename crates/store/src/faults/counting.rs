@@ -68,14 +68,13 @@ impl Faults<'_> {
     pub async fn trend(&self, by: &[FaultField], now: i64) -> Result<Trend> {
         let (steps, hour) = (Trend::STEPS as i64, Period::Hour.millis());
         let last = self.before.map_or(now, |before| now.min(before - 1));
-        let length = self.since.map_or(hour, |since| (last - since).max(1));
-        let period = if length > steps * hour {
-            Period::Hour
-        } else {
-            Period::Minute
+        let period = match self.since.is_some_and(|since| last - since > steps * hour) {
+            true => Period::Hour,
+            false => Period::Minute,
         };
-        let step = ((length - 1) / (steps * period.millis()) + 1) * period.millis();
         let end = period.start_of(last) + period.millis();
+        let length = self.since.map_or(hour, |since| (end - since).max(1));
+        let step = ((length - 1) / (steps * period.millis()) + 1) * period.millis();
         let from = end - steps * step;
         let source = match self.of_fault.is_empty() {
             true => Source::Tallies(period, from..end),

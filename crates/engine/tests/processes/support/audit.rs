@@ -76,7 +76,11 @@ pub fn check(sandbox: &Sandbox) {
     check_counters(sandbox);
     check_traces(sandbox, &steps);
     let sizes = sandbox.sizes();
-    if steps.is_empty() && !sizes.contains_key("messages") && !sizes.contains_key("strays") {
+    if steps.is_empty()
+        && !["messages", "strays", "recoveries"]
+            .iter()
+            .any(|table| sizes.contains_key(table))
+    {
         let lasting = [
             "blobs",
             "closed_faults",
@@ -148,7 +152,7 @@ fn check_holdings(sandbox: &Sandbox, steps: &[Step]) {
     let (timers, messages): (Vec<_>, Vec<_>) =
         waits.partition(|wait| matches!(wait.awaited, Awaited::Timer { .. }));
     assert_eq!(size("subscriptions"), messages.len());
-    let errands = timers.len() + size("messages") + size("strays");
+    let errands = timers.len() + size("messages") + size("strays") + size("recoveries");
     // A hold moves timers to the parked rows, beside tasks and errands that no longer apply.
     assert!(
         (size("due")..=size("due") + size("parked")).contains(&errands),

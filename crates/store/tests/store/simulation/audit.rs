@@ -39,6 +39,7 @@ pub async fn check(namespace: &Namespace, users: &Users) {
     check_counters(&jobs, &instances, namespace).await;
     check_order(&jobs);
     schedules::check(&jobs);
+    super::recoveries::check(namespace).await;
 
     let unfinished = all::<Job>(namespace).await;
     assert_unique(

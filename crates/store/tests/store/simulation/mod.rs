@@ -4,6 +4,7 @@
 
 mod audit;
 mod operator;
+mod recoveries;
 mod schedules;
 mod users;
 
@@ -70,6 +71,11 @@ impl World {
     async fn step(&mut self) {
         if self.rng.u32(..1000) < self.trouble {
             self.go_wrong().await;
+        }
+        if self.rng.u8(..100) == 0 {
+            let command = recoveries::act(&self.namespace, &mut self.rng, self.now).await;
+            let (ticket, request) = self.users.command(command, 0);
+            self.owner.engine.submit(ticket, request);
         }
         match self.rng.u8(..20) {
             0..6 => {
@@ -219,7 +225,7 @@ impl World {
             self.owner.call(command).await.unwrap();
         }
         for _ in 0..40 {
-            self.now += 2 * 3_600_000;
+            self.now += 12 * 3_600_000;
             self.owner.engine.advance(self.now);
             self.owner.settle().await;
             for fault in audit::all::<Fault>(&self.namespace).await {

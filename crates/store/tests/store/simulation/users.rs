@@ -133,12 +133,13 @@ impl Users {
 
     /// A worker that waits for as many jobs as it can get.
     pub fn poll(&mut self, queue: &str) -> (Ticket, Request) {
-        let request = Request::one("user".into(), lease(queue, 1000, 5000))
-            .unwrap()
-            .waiting(1000)
-            .unwrap();
+        self.command(lease(queue, 1000, 5000), 1000)
+    }
+
+    pub fn command(&mut self, command: Command, wait: i64) -> (Ticket, Request) {
+        let request = Request::one("user".into(), command).unwrap();
         self.send(Call {
-            request,
+            request: request.waiting(wait).unwrap(),
             plan: Plan::default(),
             has_key: false,
             is_resend: false,
