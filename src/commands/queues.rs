@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use serde_json::Value;
-use weirgate_api::{Cause, Duration, Percentiles, Queue};
+use weirgate_api::{Cause, Duration, Percentiles, Queue, Reason};
 use weirgate_client::Client;
 
 use crate::action::{Action, Consent};
@@ -39,6 +39,16 @@ pub enum Queues {
         /// A setting as in a definition file; the value `default` removes it
         #[arg(required = true, value_name = "SETTING=VALUE", value_parser = setting)]
         settings: Vec<(String, Value)>,
+    },
+    /// Close a queue's breaker now, without waiting for a probe
+    #[command(
+        after_help = "Example:\n  weirgate queues close-breaker mail --reason 'the relay is back'"
+    )]
+    CloseBreaker {
+        queue: String,
+        /// Why, for the history
+        #[arg(long)]
+        reason: Option<String>,
     },
     /// Delete a queue's definition; its jobs stay
     #[command(after_help = "Example:\n  weirgate queues delete mail --yes")]
@@ -97,6 +107,13 @@ impl Queues {
                     .await?;
                 output.show(&queue, || describe(&queue))
             }
+            Self::CloseBreaker { queue, reason } => {
+                client.close_breaker(&queue, &Reason { reason }).await?;
+                let closed = client.queue(&queue).await?;
+                output.show(&closed, || {
+                    Text::of(format!("The breaker of queue {queue} is closed."))
+                })
+            }
             Self::Delete { queue, consent } => {
                 let (shown, loss) = (
                     client.queue(&queue).await?,
@@ -140,6 +157,17 @@ fn describe(queue: &Queue) -> Text {
         .workers
         .iter()
         .map(|name| if name.is_empty() { "(no name)" } else { name });
+    let breaker = settings.breaker.map(|breaker| {
+        let state = if status.breaker.is_some() {
+            "open"
+        } else {
+            "closed"
+        };
+        format!(
+            "{state} ({} failures within {}, a probe every {})",
+            breaker.failures, breaker.within, breaker.probe
+        )
+    });
     let fields = fields![
         "Waiting" => waiting,
         "Aborted" => counts.aborted,
@@ -155,6 +183,7 @@ fn describe(queue: &Queue) -> Text {
         "Max depth" => settings.max_depth,
         "Order" => word(&settings.order),
         "On fault" => word(&settings.on_fault),
+        "Breaker" => breaker,
         "Pushed to" => settings.push.as_ref().map(|push| &push.url),
     ];
     let reasons = status

@@ -77,7 +77,7 @@ pub struct HistoryEntry {
     /// The kind of a definition, or of a pause's scope.
     pub kind: String,
     pub name: String,
-    /// `created`, `updated`, `deleted`, `paused`, `resumed`, `began` or `ended`.
+    /// `created`, `updated`, `deleted`, `paused`, `resumed`, `began`, `ended`, `breaker opened` and the like.
     pub action: String,
     /// What changed, such as `capacity: 5 -> 2`; or the reason for a pause.
     pub details: Vec<String>,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Duration, Id, Time};
+use crate::{Duration, Id, OpenBreaker, Time};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct Why {
@@ -51,6 +51,8 @@ pub struct QueueStatus {
     pub longest_running: Vec<RunningJob>,
     /// The first few keys that a faulted job blocks.
     pub blocked_keys: Vec<BlockedKey>,
+    /// Set while the breaker is open.
+    pub breaker: Option<OpenBreaker>,
     /// What `why` says of the queue.
     pub reasons: Vec<Cause>,
 }

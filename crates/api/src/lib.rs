@@ -6,6 +6,7 @@
 mod admin;
 mod atomic;
 mod bounded;
+mod breaker;
 mod definitions;
 mod delivery;
 mod diagnosis;
@@ -24,6 +25,7 @@ mod token_file;
 pub use admin::*;
 pub use atomic::*;
 pub use bounded::{MAX_BATCH, TOO_MANY};
+pub use breaker::*;
 pub use definitions::*;
 pub use delivery::*;
 pub use diagnosis::*;

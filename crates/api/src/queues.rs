@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Duration, Push, QueueStatus, Rate};
+use crate::{Breaker, Duration, Push, QueueStatus, Rate};
 
 /// A setting that is left out has its default.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -41,6 +41,9 @@ pub struct QueueDefinition {
     /// The server works the queue itself, by posting each job to this target.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub push: Option<Push>,
+    /// Stops the queue while its jobs all fail. The default is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub breaker: Option<Breaker>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

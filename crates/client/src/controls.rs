@@ -51,6 +51,11 @@ impl Client {
             .await
     }
 
+    pub async fn close_breaker(&self, queue: &str, reason: &Reason) -> Result<(), Error> {
+        let path = path(Scope::Queue, queue, "close-breaker");
+        self.transport.post(&path, reason)?.keyed().done().await
+    }
+
     /// Ends a delay or backoff.
     pub async fn run_job_now(&self, id: Id) -> Result<(), Error> {
         self.act("jobs", id, "run-now", &json!({})).await

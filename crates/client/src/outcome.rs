@@ -25,6 +25,14 @@ impl Failure {
             ..JobError::default()
         })
     }
+
+    /// Names the host that a failed attempt was calling, by which faults can be grouped.
+    pub fn at(mut self, target: impl Into<String>) -> Self {
+        if let Self::Error(error) = &mut self {
+            error.target = Some(target.into());
+        }
+        self
+    }
 }
 
 impl<E: std::error::Error> From<E> for Failure {

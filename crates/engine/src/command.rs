@@ -46,6 +46,10 @@ pub enum Command {
     EndBlackout {
         name: String,
     },
+    CloseBreaker {
+        queue: String,
+        reason: Option<String>,
+    },
     RunSchedule {
         name: String,
     },
@@ -249,6 +253,7 @@ impl Command {
             }
             Self::Abort { reason, .. }
             | Self::Resume { reason, .. }
+            | Self::CloseBreaker { reason, .. }
             | Self::Cancel { reason, .. } => limits::key("reason", reason.as_deref()),
             Self::Recover { new, .. } => recovery::check(new),
             Self::Steer { steering, .. } => steering.check(),
@@ -299,6 +304,7 @@ impl Command {
             Self::RunSchedule { name } => return schedules::run_now(tx, name, by),
             Self::EndBlackout { name } => holds::end_blackout(tx, name, by)?,
             Self::FireTimer { instance, element } => process::fire_early(tx, *instance, element)?,
+            Self::CloseBreaker { queue, reason } => queue::close_breaker(tx, queue, reason, by)?,
             Self::RunNow { job } => queue::run_now(tx, *job)?,
             Self::TakeBack { job } => queue::take_back(tx, *job)?,
             Self::Enqueue { queue, jobs } => return queue::enqueue(tx, queue, jobs),

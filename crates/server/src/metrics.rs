@@ -134,6 +134,11 @@ const OF_QUEUE: &[Metric<Queue>] = &[
         |queue| percentiles(&queue.status.run_time),
     ),
     gauge(
+        "weirgate_queue_breaker_open",
+        "1 while the queue's breaker is open.",
+        |queue| one(u8::from(queue.status.breaker.is_some()).into()),
+    ),
+    gauge(
         "weirgate_queue_workers",
         "Connected workers, by distinct name.",
         |queue| one(queue.status.workers.len() as f64),

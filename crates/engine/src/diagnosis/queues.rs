@@ -67,6 +67,7 @@ fn status(tx: &mut Tx, queue: &Queue) -> Handled<QueueStatus> {
     let mut status = QueueStatus {
         oldest_ready: oldest?.map(|since| Duration::of(now - since)),
         blocked_keys: blocked_keys?,
+        breaker: queue.open_breaker(),
         ..tx.monitor.status(&queue.name, now)
     };
     for worker in tx.waiters.workers(&Topic::Queue(queue.name.clone())) {
@@ -81,7 +82,7 @@ fn status(tx: &mut Tx, queue: &Queue) -> Handled<QueueStatus> {
     let bars = Gate::of(tx, queue)?
         .bars
         .into_iter()
-        .filter(|bar| matches!(bar, Bar::Hold(_)) || counts.ready() > 0);
+        .filter(|bar| matches!(bar, Bar::Hold(_) | Bar::Breaker(_)) || counts.ready() > 0);
     let mut causes: Vec<_> = bars.map(|bar| of_bar(&bar, queue)).collect();
     if counts.ready() > 0 {
         causes.extend(lack_of_workers(tx, queue, causes.is_empty()));
@@ -174,7 +175,8 @@ pub(super) fn lack_of_workers(tx: &Tx, queue: &Queue, is_all: bool) -> Option<Ca
 fn failing_target(tx: &Tx, queue: &Queue) -> Option<Cause> {
     let (streak, counts) = (tx.monitor.streak(&queue.name)?, queue.counts());
     let is_tried = queue.is_worked_by_server() && counts.waiting + counts.leased > 0;
-    (is_tried && streak.failures >= FAILING_AFTER).then(|| {
+    // An open breaker tells it too, and has stopped the cost.
+    (is_tried && queue.open_breaker().is_none() && streak.failures >= FAILING_AFTER).then(|| {
         let detail = format!(
             "all {} attempts at its target since {} have failed, the last with {} {}",
             streak.failures,

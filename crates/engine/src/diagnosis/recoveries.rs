@@ -20,17 +20,27 @@ pub struct Route {
     pub during: Range<i64>,
 }
 
-/// What stops the work of this queue and process now, apart from the limits that only slow it.
+/// What a paced recovery waits behind. A breaker with no job to probe with would never close, so that is let by.
 pub(crate) fn obstacles(
     tx: &mut Tx,
     queue: Option<&Text>,
     process: Option<&Text>,
 ) -> Handled<Vec<Cause>> {
+    let mut causes = stops(tx, queue, process)?;
+    if let Some(queue) = queue {
+        let counts = tx.require::<Queue>(&**queue)?.counts();
+        causes.retain(|cause| cause.code != "breaker" || counts.ready() + counts.leased > 0);
+    }
+    Ok(causes)
+}
+
+/// What stops the work of this queue and process now, apart from the limits that only slow it.
+fn stops(tx: &mut Tx, queue: Option<&Text>, process: Option<&Text>) -> Handled<Vec<Cause>> {
     let mut causes = Vec::new();
     if let Some(queue) = queue {
         let queue = tx.require::<Queue>(&**queue)?;
         let stops = |bar: &&Bar| match bar {
-            Bar::Hold(_) => true,
+            Bar::Hold(_) | Bar::Breaker(_) => true,
             Bar::Capacity(_) | Bar::Rate(..) => false,
         };
         let gate = Gate::of(tx, &queue)?;
@@ -55,14 +65,13 @@ pub(super) fn along(tx: &mut Tx, route: &Route) -> Handled<Vec<Cause>> {
     let mut found: Vec<Cause> = Vec::new();
     tx.each(&route.places, |tx, place| {
         let mut causes = match place {
-            Reach::Queue(_) => obstacles(tx, place.name(), None)?,
-            _ => obstacles(tx, None, place.name())?,
+            Reach::Queue(_) => stops(tx, place.name(), None)?,
+            _ => stops(tx, None, place.name())?,
         };
         let has_ended = |cause: &Cause| {
-            cause.code != "breaker"
-                && cause
-                    .until
-                    .is_some_and(|until| until.millis() <= route.during.start)
+            cause
+                .until
+                .is_some_and(|until| until.millis() <= route.during.start)
         };
         causes.retain(|cause| !has_ended(cause));
         for (name, from, to) in holds::coming(tx, place, &route.during)? {

@@ -106,6 +106,23 @@ pub(super) fn of_bar(bar: &Bar, queue: &Queue) -> Cause {
                 None,
             )
         }
+        Bar::Breaker(open) => {
+            let probe = match (open.probe, bar.yields()) {
+                (Some(job), _) => format!("job {job} is out as a probe"),
+                (None, at) => format!("one job may go as a probe from {}", time(at.unwrap_or(0))),
+            };
+            let detail = format!(
+                "the breaker of queue {name} is open since {}, and the latest failure was {}; {probe}",
+                time(open.since.millis()),
+                open.code
+            );
+            cause(
+                "breaker",
+                detail,
+                format!("queues close-breaker {name}"),
+                None,
+            )
+        }
         Bar::Rate(rate, opens) => {
             let detail = format!(
                 "queue {name} has a rate of {rate}; the next job may go at {}",

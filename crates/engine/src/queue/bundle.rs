@@ -46,13 +46,17 @@ impl Line {
     /// The line that a job stands in, and its rank there.
     fn of(job: &Job) -> Option<(Self, i64)> {
         match &job.standing {
-            Standing::Ready => Some((Self::Ready(job.queue.clone()), -i64::from(job.priority))),
+            Standing::Ready => Some((Self::Ready(job.queue.clone()), ready_rank(job))),
             Standing::Delayed { due } => Some((Self::Delayed, *due)),
             Standing::Leased(lease) => Some((Self::Leased, lease.expires)),
             Standing::Deferred => Some((Self::Deferred(job.queue.clone()), 0)),
             _ => None,
         }
     }
+}
+
+pub(super) fn ready_rank(job: &Job) -> i64 {
+    -i64::from(job.priority)
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -153,6 +157,22 @@ pub(super) fn first_jobs(tx: &mut Tx, line: &Line, count: usize, jobs: &mut Vec<
         jobs.extend(bundle.jobs.iter().take(count - jobs.len()));
         jobs.len() < count
     })
+}
+
+/// The first ready job of the next rank after `rank`. After the last rank comes the first.
+pub(super) fn first_ready_after(
+    tx: &mut Tx,
+    queue: &Text,
+    rank: Option<i64>,
+) -> Handled<Option<i64>> {
+    let line = Line::Ready(queue.clone());
+    let later = rank.map(|rank| line.span().starting_at(line.prefix().int(rank).end()));
+    for span in later.into_iter().chain([line.span()]) {
+        if let Some(bundle) = tx.first::<Bundle>(span)? {
+            return Ok(Some(bundle.jobs[0]));
+        }
+    }
+    Ok(None)
 }
 
 /// Since when the oldest ready job has been ready.

@@ -1,6 +1,6 @@
 //! What lets a queue's ready jobs out. Leases obey it and `why` prints it, so the two cannot disagree.
 
-use weirgate_api::Rate;
+use weirgate_api::{OpenBreaker, Rate};
 
 use super::Queue;
 use crate::holds::{self, Hold, Reach};
@@ -15,10 +15,22 @@ pub(crate) enum Bar {
     Capacity(u32),
     /// Until this time.
     Rate(Rate, i64),
+    Breaker(OpenBreaker),
+}
+
+impl Bar {
+    /// When time alone lets a job past it.
+    pub fn yields(&self) -> Option<i64> {
+        match self {
+            Self::Rate(_, opens) => Some(*opens),
+            Self::Breaker(open) => open.next_probe.map(|at| at.millis()),
+            Self::Hold(_) | Self::Capacity(_) => None,
+        }
+    }
 }
 
 pub(crate) struct Gate {
-    /// How many jobs may go now. It is 0 exactly when there is a bar.
+    /// How many jobs may go now. It is 0 exactly when there is a bar, unless an open breaker lets a probe by.
     pub room: usize,
     pub bars: Vec<Bar>,
 }
@@ -31,6 +43,11 @@ impl Gate {
         };
         for hold in holds::on(tx, &Reach::Queue(queue.name.clone()))? {
             gate.narrow(0, Bar::Hold(hold));
+        }
+        if let Some(open) = queue.open_breaker() {
+            let is_probe_due = open.next_probe.is_some_and(|at| at.millis() <= tx.now());
+            gate.room = gate.room.min(is_probe_due.into());
+            gate.bars.push(Bar::Breaker(open));
         }
         if let Some(capacity) = queue.capacity() {
             gate.narrow(

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use weirgate_api::{Duration, Json};
 
+use super::failure::{self, fault};
 use super::gate::Pace;
-use super::results::{fault, held};
+use super::results::held;
 use super::transition::{save, save_at};
-use super::{Bar, Gate, Job, Lease, Line, Queue, Standing, bundle, lane};
+use super::{Bar, Gate, Job, Lease, Line, Queue, Standing, breaker, bundle, lane};
 use crate::data::Text;
 use crate::due::Errand;
 use crate::holds::{self, Reach};
-use crate::hospital::{self, Failure, Kind};
+use crate::hospital::{Failure, Kind};
 use crate::limits::{MAX_ANSWER_BYTES, MAX_LEASE_JOBS};
 use crate::process;
 use crate::rejection::{Handled, Stop};
@@ -39,16 +40,16 @@ pub(crate) fn lease(tx: &mut Tx, order: &LeaseOrder) -> Handled<Reply> {
         });
     };
     let gate = Gate::of(tx, &queue)?;
-    for bar in &gate.bars {
-        if let Bar::Rate(_, opens) = bar {
-            tx.alarms.insert((*opens, Topic::Queue(name.clone())));
+    for at in gate.bars.iter().filter_map(Bar::yields) {
+        if at > tx.now() {
+            tx.alarms.insert((at, Topic::Queue(name.clone())));
         }
     }
-    let jobs = runnable(
-        tx,
-        &name,
-        MAX_LEASE_JOBS.min(order.max as usize).min(gate.room),
-    )?;
+    let max = MAX_LEASE_JOBS.min(order.max as usize).min(gate.room);
+    let jobs = match max > 0 && queue.open_breaker().is_some() {
+        true => probe(tx, &queue)?,
+        false => runnable(tx, &name, max)?,
+    };
     let length = order.length.map_or(queue.lease(), Duration::millis);
     let mut room = MAX_ANSWER_BYTES;
     tx.each(jobs, |tx, job| {
@@ -109,6 +110,15 @@ fn runnable(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> {
         tx.stirred.insert(Topic::Queue(queue.clone()));
     }
     Ok(kept)
+}
+
+fn probe(tx: &mut Tx, queue: &Queue) -> Handled<Vec<Arc<Job>>> {
+    let next = breaker::next_probe(tx, queue)?;
+    let next = lane::load(tx, next.as_slice())?;
+    // If this one cannot go, the one after it may.
+    tx.stirred
+        .extend(next.first().map(|job| Topic::Queue(job.queue.clone())));
+    without_held(tx, &next)
 }
 
 fn without_held(tx: &mut Tx, jobs: &[Arc<Job>]) -> Handled<Vec<Arc<Job>>> {
@@ -208,22 +218,7 @@ pub(crate) fn lapse(tx: &mut Tx, id: i64) -> Handled {
         return save(tx, &job, job.with(Standing::Ready));
     }
     let queue = tx.require::<Queue>(&*job.queue)?;
-    let failure = lapse_cause(lease, &queue);
-    let mut lapsed = (*job).clone();
-    lapsed.remember_failure(tx.now(), &failure.code, &failure.message, None);
-    let is_spent = if job.task.is_some() {
-        lapsed.lapses += 1;
-        lapsed.lapses >= queue.attempts()
-    } else {
-        lapsed.spend_attempt();
-        lapsed.attempts_left(&queue) == 0
-    };
-    if is_spent {
-        fault(tx, &job, lapsed, failure)
-    } else {
-        hospital::note_attempt(tx, &lapsed, failure)?;
-        save(tx, &job, lapsed.with(Standing::Ready))
-    }
+    failure::lapsed(tx, &job, &queue, lapse_cause(lease, &queue))
 }
 
 fn lapse_cause(lease: &Lease, queue: &Queue) -> Failure {

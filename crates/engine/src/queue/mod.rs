@@ -1,8 +1,10 @@
 //! Queues and jobs.
 
+mod breaker;
 mod bundle;
 mod depth;
 mod enqueue;
+mod failure;
 mod gate;
 mod job;
 mod lane;
@@ -12,6 +14,7 @@ mod settings;
 pub mod targets;
 mod transition;
 
+pub(crate) use breaker::close_by_hand as close_breaker;
 pub(crate) use bundle::{Bundle, Line, leased, oldest_ready};
 pub(crate) use depth::admit;
 pub(crate) use enqueue::{add_own, add_task, end_delay, end_hold, enqueue, run_now};

@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use weirgate_api::{BpmnError, Duration, JobError, Json, Variables};
+use weirgate_api::{BpmnError, Json, Variables};
 
-use super::transition::{after_delay, save, save_at};
-use super::{Job, Queue, Standing};
+use super::failure::{fail, fault};
+use super::transition::{save, save_at};
+use super::{Job, Queue, Standing, breaker};
 use crate::command::Outcome;
 use crate::data::{Content, Finished};
 use crate::hospital::recovery::Mended;
-use crate::hospital::{self, Actor, Failure, Kind};
+use crate::hospital::{Actor, Failure};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
 use crate::{limits, process};
-
-/// Doubling stops here, unless the queue's own backoff is longer.
-const MAX_BACKOFF_MS: i64 = 3_600_000;
 
 pub(crate) fn finish(tx: &mut Tx, id: i64, token: Option<&str>, outcome: &Outcome) -> Handled {
     let job = held(tx, id, token)?;
@@ -117,37 +115,6 @@ fn complete(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Handled {
     process::complete_task(tx, task.step(), &variables)
 }
 
-fn fail(tx: &mut Tx, job: &Job, error: &JobError, attempts_left: Option<u32>) -> Handled {
-    let code = error.code.as_deref().filter(|code| !code.is_empty());
-    let failure = Failure::new(Kind::System, code.unwrap_or("JOB_FAILED"), &error.message);
-    let queue = tx.require::<Queue>(&*job.queue)?;
-    let mut failed = job.clone();
-    let target = error
-        .target
-        .as_deref()
-        .map(|target| limits::cut(target, limits::MAX_NAME_BYTES).into());
-    failed.remember_failure(tx.now(), &failure.code, &failure.message, target);
-    failed.spend_attempt();
-    failed.stated_attempts = attempts_left.or(failed.stated_attempts);
-    if error.retry == Some(false) || failed.attempts_left(&queue) == 0 {
-        return fault(tx, job, failed, failure);
-    }
-    hospital::note_attempt(tx, &failed, failure)?;
-    let delay = error.backoff.map_or_else(
-        || backoff(tx, queue.backoff(), failed.failures),
-        Duration::millis,
-    );
-    save(tx, job, failed.with(after_delay(tx.now(), delay)))
-}
-
-/// Up to half as long again, so that jobs that failed together do not return together.
-fn backoff(tx: &mut Tx, first: i64, failures: u32) -> i64 {
-    let doubled = first
-        .saturating_mul(1 << (failures - 1).min(32))
-        .min(MAX_BACKOFF_MS.max(first));
-    doubled + tx.random.i64(0..=doubled / 2)
-}
-
 fn throw(tx: &mut Tx, job: &Job, error: &BpmnError) -> Handled {
     let failure = Failure::uncaught(&error.code, &error.message);
     let mut thrown = job.clone();
@@ -163,21 +130,13 @@ fn throw(tx: &mut Tx, job: &Job, error: &BpmnError) -> Handled {
             save(tx, job, thrown.with(standing))?;
             process::throw_from_task(tx, task.step(), error)
         }
-        _ => fault(tx, job, thrown, failure),
+        _ => {
+            let mut queue = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
+            breaker::answered(tx, &mut queue, job.id);
+            tx.put(queue);
+            fault(tx, job, thrown, failure)
+        }
     }
-}
-
-pub(super) fn fault(tx: &mut Tx, before: &Job, job: Job, failure: Failure) -> Handled {
-    let fault = hospital::admit_job(tx, &job, failure)?;
-    save(
-        tx,
-        before,
-        Job {
-            standing: Standing::Faulted { fault },
-            mended: None,
-            ..job
-        },
-    )
 }
 
 /// Makes a faulted job ready, with all its attempts.

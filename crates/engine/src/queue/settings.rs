@@ -5,9 +5,11 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_api::{Duration, JobCounts, OnFault, Order, Push, QueueDefinition, Rate};
 
+use super::breaker::{self, Breaker};
 use super::gate::Pace;
 use super::{Standing, depth};
 use crate::data::{Key, Row, TableSpec, Text};
+use crate::definitions::Happening;
 use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
@@ -33,6 +35,8 @@ pub struct Queue {
     /// A channel is defined whose notifications these jobs are.
     #[n(5)]
     pub(super) has_channel: bool,
+    #[n(6)]
+    pub(super) breaker: Breaker,
 }
 
 /// Only what a definition states, so that the rest follows the defaults.
@@ -60,6 +64,9 @@ pub(super) struct Settings {
     /// The URL and the timeout.
     #[n(9)]
     push: Option<(Text, Option<i64>)>,
+    /// `failures`, `within` and `probe`.
+    #[n(10)]
+    breaker: Option<(u32, i64, i64)>,
 }
 
 impl Queue {
@@ -108,6 +115,15 @@ impl Queue {
         }
     }
 
+    pub(super) fn breaker_settings(&self) -> Option<weirgate_api::Breaker> {
+        let (failures, within, probe) = self.settings.breaker?;
+        Some(weirgate_api::Breaker {
+            failures,
+            within: Duration::of(within),
+            probe: Duration::of(probe),
+        })
+    }
+
     pub fn is_worked_by_server(&self) -> bool {
         self.has_channel || self.settings.push.is_some()
     }
@@ -124,6 +140,7 @@ impl Queue {
             max_depth: self.max_depth(),
             order: Some(self.order()),
             on_fault: Some(self.on_fault()),
+            breaker: self.breaker_settings(),
             push: self.settings.push.as_ref().map(|(url, timeout)| Push {
                 url: url.to_string(),
                 timeout: timeout.map(Duration::of),
@@ -194,6 +211,7 @@ pub(crate) fn check(name: &str, definition: &QueueDefinition) -> Checked {
     if let Some(push) = &definition.push {
         super::targets::check_push(name, push)?;
     }
+    definition.breaker.iter().try_for_each(breaker::check)?;
     limits::positive_duration("lease", definition.lease)?;
     limits::positive_duration("deadline", definition.deadline)?;
     limits::duration("backoff", definition.backoff)?;
@@ -217,6 +235,9 @@ pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> H
             .position(|order| Some(*order) == definition.order)
             .map(|order| order as u8),
         sets_aside: definition.on_fault == Some(OnFault::SetAside),
+        breaker: definition
+            .breaker
+            .map(|it| (it.failures, it.within.millis(), it.probe.millis())),
         push: definition
             .push
             .as_ref()
@@ -238,6 +259,10 @@ pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> H
         queue.paced_until = queue.rate().map_or(0, |rate| {
             Pace::of(rate).after(0, tx.now(), 1).min(queue.paced_until)
         });
+    }
+    if definition.breaker.is_none() {
+        let cause = "it was taken out of the definition".into();
+        breaker::close(tx, &mut queue, Happening::BY_TIME, &[cause]);
     }
     depth::plan_admission(tx, &mut queue);
     tx.stirred.insert(Topic::Queue(queue.name.clone()));

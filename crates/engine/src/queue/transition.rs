@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::{Job, Queue, Standing, bundle, depth, lane};
+use super::{Job, Queue, Standing, breaker, bundle, depth, lane};
 use crate::data::{Claim, Finished};
 use crate::monitor::{Effect, JobEvent};
 use crate::rejection::Handled;
@@ -34,8 +34,13 @@ pub(super) fn save_at(
     if before.is_none_or(|before| discriminant(&before.standing) != discriminant(&job.standing)) {
         observe(tx, &queue, before, &job);
         job.since = tx.now();
-        let frees_capacity =
-            queue.capacity().is_some() && before.is_some_and(|before| before.lease().is_some());
+        let was_leased = before.is_some_and(|before| before.lease().is_some());
+        if was_leased {
+            breaker::lease_ended(tx, &mut queue, &job);
+        } else if job.lease().is_some() {
+            breaker::lease_began(&mut queue, &job);
+        }
+        let frees_capacity = queue.capacity().is_some() && was_leased;
         if frees_capacity || matches!(job.standing, Standing::Ready) {
             tx.stirred.insert(Topic::Queue(job.queue.clone()));
         }

@@ -1,6 +1,7 @@
 //! Jobs, leases and requests on a virtual clock.
 
 mod blackouts;
+mod breaker;
 mod definitions;
 mod leases;
 mod limits;

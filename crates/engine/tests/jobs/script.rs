@@ -178,6 +178,10 @@ impl Stage {
                 reach: reach(name),
                 reason: None,
             },
+            "close-breaker" => Command::CloseBreaker {
+                queue: QUEUE.into(),
+                reason: None,
+            },
             "run-now" => Command::RunNow {
                 job: self.jobs[name],
             },

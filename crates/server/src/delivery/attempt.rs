@@ -51,7 +51,8 @@ impl Attempt {
             && matches!(refusal.code, Code::InvalidArgument | Code::TooLarge)
         {
             let detail = format!("the answer cannot be the job's output: {}", refusal.detail);
-            let _ = self.report(Err(failure("BAD_ANSWER", detail))).await;
+            let error = courier.naming(&target, failure("BAD_ANSWER", detail));
+            let _ = self.report(Err(error)).await;
         }
         self.is_settled = true;
     }

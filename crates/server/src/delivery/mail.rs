@@ -35,6 +35,12 @@ impl Mailer {
         }
     }
 
+    /// As `host:port`.
+    pub fn relay(&self) -> Option<String> {
+        let host = self.settings.host.as_ref()?;
+        Some(format!("{host}:{}", self.settings.port()))
+    }
+
     /// The relay and the sender, if the settings allow mail to all of these addresses.
     pub fn permit(&self, addresses: &[String]) -> Result<(&str, &Mailbox), JobError> {
         let MailSettings {

@@ -22,7 +22,7 @@ use weirgate_store::{Store, StoreError};
 use self::mail::Mailer;
 use self::routes::Target;
 pub(crate) use self::signing::Secret;
-use self::webhook::Webhooks;
+use self::webhook::{Accepted, Webhooks};
 use crate::hosted::Hosted;
 use crate::settings::Settings;
 
@@ -186,10 +186,12 @@ impl Courier {
 
     /// Gives the job's output.
     async fn deliver(&self, target: &Target, letter: &Letter) -> Result<Option<Json>, JobError> {
-        match target {
-            Target::Push { url, timeout } => {
-                self.webhooks.post(url, *timeout, letter).await?.output()
-            }
+        let result = match target {
+            Target::Push { url, timeout } => self
+                .webhooks
+                .post(url, *timeout, letter)
+                .await
+                .and_then(Accepted::output),
             Target::Webhook(url) => self
                 .webhooks
                 .post(url, CHANNEL_TIMEOUT, letter)
@@ -200,7 +202,17 @@ impl Courier {
                 .send(addresses, CHANNEL_TIMEOUT, letter)
                 .await
                 .map(|()| None),
-        }
+        };
+        result.map_err(|error| self.naming(target, error))
+    }
+
+    /// Adds the host and port that were called. The rest of a URL may be a secret.
+    fn naming(&self, target: &Target, error: JobError) -> JobError {
+        let target = match target {
+            Target::Push { url, .. } | Target::Webhook(url) => Some(webhook::server_of(url)),
+            Target::Mail(_) => self.mailer.relay(),
+        };
+        JobError { target, ..error }
     }
 
     fn slots_of(&self, target: &Target) -> &Slots {

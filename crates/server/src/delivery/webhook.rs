@@ -51,12 +51,7 @@ impl Webhooks {
         timeout: Duration,
         letter: &Letter,
     ) -> Result<Accepted, JobError> {
-        let url: Uri = url.parse().expect("a target's URL was checked");
-        // The rest of a URL may be a secret.
-        let server = url
-            .authority()
-            .expect("a target's URL has a host")
-            .to_string();
+        let server = server_of(url);
         let exchange = async {
             let answer = self.http.request(self.request(url, letter)).await;
             let (head, mut body) = answer
@@ -92,7 +87,7 @@ impl Webhooks {
             })
     }
 
-    fn request(&self, url: Uri, letter: &Letter) -> Request<Full<Bytes>> {
+    fn request(&self, url: &str, letter: &Letter) -> Request<Full<Bytes>> {
         let body = Bytes::copy_from_slice(letter.payload.text().as_bytes());
         let now = jiff::Timestamp::now().as_second();
         let signatures: Vec<_> = self
@@ -139,6 +134,14 @@ impl Accepted {
         };
         Ok((!text.trim().is_empty()).then(output))
     }
+}
+
+/// The host, and the port if the URL has one. A user or password was refused when it was defined.
+pub(super) fn server_of(url: &str) -> String {
+    let url: Uri = url.parse().expect("a target's URL was checked");
+    url.authority()
+        .expect("a target's URL has a host")
+        .to_string()
 }
 
 fn client() -> Http {

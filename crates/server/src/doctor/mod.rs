@@ -36,6 +36,7 @@ const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[
     queues::long_running,
     queues::blocked_keys,
     queues::target_failing,
+    queues::breaker,
     queues::backlog_growing,
     queues::max_depth,
 ];

@@ -94,6 +94,21 @@ pub(super) fn target_failing(queue: &Queue) -> Option<Finding> {
     Some(of_cause(severity, cause, vec![evidence]))
 }
 
+pub(super) fn breaker(queue: &Queue) -> Option<Finding> {
+    let (cause, open) = (reason(queue, "breaker")?, queue.status.breaker.as_ref()?);
+    let is_idle = queue.counts.waiting + queue.counts.leased == 0;
+    let severity = if is_idle || is_held(queue) {
+        Notice
+    } else {
+        Critical
+    };
+    let evidence = format!(
+        "{} waiting keep their attempts, and {} probes have failed; it closes when one gets through",
+        queue.counts.waiting, open.failed_probes
+    );
+    Some(of_cause(severity, cause, vec![evidence]))
+}
+
 pub(super) fn backlog_growing(queue: &Queue) -> Option<Finding> {
     let (status, name) = (&queue.status, word(&queue.name));
     let (growth, arrivals, drains) = (
@@ -102,7 +117,10 @@ pub(super) fn backlog_growing(queue: &Queue) -> Option<Finding> {
         status.drain_rate,
     );
     if is_held(queue)
-        || has_any(queue, &["no_worker", "key_ahead", "target_failing"])
+        || has_any(
+            queue,
+            &["no_worker", "key_ahead", "target_failing", "breaker"],
+        )
         || arrivals <= drains
         || growth.to - growth.from < LEAST_GROWTH
         || (growth.to as f64) < drains * LEAST_BACKLOG_SECONDS

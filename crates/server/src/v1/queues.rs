@@ -4,7 +4,9 @@ use axum::Json;
 use axum::http::StatusCode;
 use serde_json::{Map, Value};
 use utoipa_axum::routes;
-use weirgate_api::{self as api, Definition, DefinitionKind, Page, Paging, QueueDefinition};
+use weirgate_api::{
+    self as api, Definition, DefinitionKind, Page, Paging, QueueDefinition, Reason,
+};
 use weirgate_engine::queue::Queue;
 use weirgate_engine::{Command, Question, Rejection};
 
@@ -14,12 +16,10 @@ use crate::hosted::Hosted;
 use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(list_queues)).routes(routes!(
-        get_queue,
-        define_queue,
-        amend_queue,
-        delete_queue
-    ))
+    Routes::new()
+        .routes(routes!(list_queues))
+        .routes(routes!(close_breaker))
+        .routes(routes!(get_queue, define_queue, amend_queue, delete_queue))
 }
 
 /// Settings and counts come from the rows, so that they show only what is committed.
@@ -110,4 +110,18 @@ async fn delete_queue(
     Body(Nothing {}, receipt): Body<Nothing>,
 ) -> Result<StatusCode, Refusal> {
     definitions::delete(&caller, DefinitionKind::Queue, name, receipt).await
+}
+
+/// Close a queue's breaker
+///
+/// Its jobs go out again, and their failures cost attempts. A breaker that is closed stays as it is.
+#[utoipa::path(post, path = "/queues/{queue}/close-breaker", tag = "queues", params(("queue" = String, Path)), request_body = Reason, responses((status = NO_CONTENT)))]
+async fn close_breaker(
+    caller: Caller,
+    InPath(queue): InPath<String>,
+    Body(Reason { reason }, receipt): Body<Reason>,
+) -> Result<StatusCode, Refusal> {
+    caller
+        .act(Command::CloseBreaker { queue, reason }, receipt)
+        .await
 }
