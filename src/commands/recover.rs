@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
 use weirgate_api::{
-    FaultFilter, NewRecovery, RecoveryAction, RecoveryPreview, RecoveryState, Time,
+    FaultFilter, Json, NewRecovery, RecoveryAction, RecoveryPreview, RecoveryState, Time,
 };
 use weirgate_client::Client;
 
@@ -12,7 +12,7 @@ use crate::output::{self, Output};
 use crate::text::{Cell, Text, count, word};
 use crate::when;
 
-/// Retry the faults that match a filter, at a pace
+/// Retry or skip the faults that match a filter, at a pace
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  weirgate recover --code GATEWAY_TIMEOUT --rate 100/1m --at 02:00 --until 06:00"
@@ -21,6 +21,12 @@ pub struct Recover {
     /// Go on even when most of what was retried fails again
     #[arg(long)]
     no_self_pause: bool,
+    /// Do not retry the work, but count it as completed
+    #[arg(long)]
+    skip: bool,
+    /// With --skip, the output of each job or step: JSON, or @FILE
+    #[arg(long, value_name = "JSON", value_parser = crate::input::payload, requires = "skip")]
+    output: Option<Json>,
     #[command(flatten)]
     bulk: Bulk,
 }
@@ -70,6 +76,11 @@ impl Recover {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         let new = NewRecovery {
             self_pause: self.no_self_pause.then_some(false),
+            action: match self.skip {
+                true => RecoveryAction::Skip,
+                false => RecoveryAction::Retry,
+            },
+            output: self.output,
             ..NewRecovery::default()
         };
         self.bulk.run(new, client, output).await

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{AttemptError, Duration, Id, Moment, Time, Variables};
+use crate::{AttemptError, Duration, Id, Json, Moment, Time, Variables};
 
 /// What became of the work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -13,6 +13,7 @@ pub enum FaultState {
     Open,
     Retried,
     Aborted,
+    Skipped,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -268,4 +269,17 @@ pub struct Retry {
     /// For a step of a process: variables to set first, as seen from that step.
     #[serde(default, skip_serializing_if = "Variables::is_empty")]
     pub variables: Variables,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Skip {
+    /// What the work is taken to have given. For a step of a process it is an object of variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Json>,
+    /// For an exclusive gateway: the id of the flow to take, or of the element that it leads to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flow: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }

@@ -194,7 +194,7 @@ pub struct TraceEntry {
     pub step: Id,
     pub element: String,
     pub event: TraceEvent,
-    /// The job of a `started` task, the fault of `faulted` and `retried`.
+    /// The job of a `started` task, the fault of `faulted` and of a repair.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub related: Option<Id>,
 }
@@ -208,6 +208,8 @@ pub enum TraceEvent {
     Interrupted,
     Faulted,
     Retried,
+    /// Its work was left out. `completed` follows when it leaves.
+    Skipped,
 }
 
 /// Newest first.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Cause, FaultFilter, FaultGroup, Id, Rate, Time};
+use crate::{Cause, FaultFilter, FaultGroup, Id, Json, Rate, Time};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -12,6 +12,8 @@ pub enum RecoveryAction {
     Retry,
     /// A step of a process has its instance cancelled.
     Abort,
+    /// The work counts as completed, with `output`.
+    Skip,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -25,6 +27,9 @@ pub struct NewRecovery {
     pub all: bool,
     #[serde(default)]
     pub action: RecoveryAction,
+    /// For `skip`: the output of each job or step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Json>,
     /// The default is `recovery-` and the id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weirgate_api::{
     BpmnError, Definition, DefinitionKind, Duration, JobError, JobResult, Json, NewInstance,
-    NewJob, NewMessage, NewPause, NewRecovery, Variables,
+    NewJob, NewMessage, NewPause, NewRecovery, Skip, Variables,
 };
 
 use crate::data::Text;
@@ -81,6 +81,10 @@ pub enum Command {
     Retry {
         target: Target,
         variables: Variables,
+    },
+    Skip {
+        target: Target,
+        skip: Skip,
     },
     Abort {
         target: Target,
@@ -255,6 +259,11 @@ impl Command {
             | Self::Resume { reason, .. }
             | Self::CloseBreaker { reason, .. }
             | Self::Cancel { reason, .. } => limits::key("reason", reason.as_deref()),
+            Self::Skip { skip, .. } => {
+                limits::key("reason", skip.reason.as_deref())?;
+                let mut outputs = skip.output.iter();
+                outputs.try_for_each(|output| limits::payload("output", output))
+            }
             Self::Recover { new, .. } => recovery::check(new),
             Self::Steer { steering, .. } => steering.check(),
             Self::Deploy(deployment) => limits::key("the file's name", Some(&deployment.file)),
@@ -323,6 +332,10 @@ impl Command {
             } => queue::finish(tx, *job, token.as_deref(), outcome)?,
             Self::Heartbeat { job, token } => queue::heartbeat(tx, *job, token)?,
             Self::Retry { target, variables } => hospital::retry(tx, *target, variables, by, None)?,
+            Self::Skip { target, skip } => {
+                let (output, flow) = (skip.output.as_ref(), skip.flow.as_deref());
+                hospital::skip_along(tx, *target, output, flow, actor(&skip.reason), None)?
+            }
             Self::Recover { new, faults } => {
                 return recovery::create(tx, new, faults, by).map(Reply::Made);
             }

@@ -217,6 +217,7 @@ pub(crate) fn trace(trace: &Trace) -> impl Iterator<Item = api::TraceEntry> {
             Event::Interrupted => api::TraceEvent::Interrupted,
             Event::Faulted => api::TraceEvent::Faulted,
             Event::Retried => api::TraceEvent::Retried,
+            Event::Skipped => api::TraceEvent::Skipped,
         },
         related: entry.related.map(Id),
     })

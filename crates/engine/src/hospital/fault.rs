@@ -126,6 +126,8 @@ pub enum Closure {
     Retried,
     #[n(2)]
     Aborted,
+    #[n(3)]
+    Skipped,
 }
 
 impl Fault {
@@ -144,6 +146,7 @@ impl Fault {
             Some(Closure::RetriedAutomatically) => (FaultState::Retried, RetriedAutomatically),
             Some(Closure::Retried) => (FaultState::Retried, Recovered),
             Some(Closure::Aborted) => (FaultState::Aborted, NotRecoverable),
+            Some(Closure::Skipped) => (FaultState::Skipped, Recovered),
         }
     }
 }

@@ -12,4 +12,4 @@ pub(crate) use admission::{admit_job, admit_step, close, note_attempt};
 pub use census::{Cohort, Period, Tally};
 pub use fault::{Actor, Closing, Closure, Failure, Fault, Kind};
 pub(crate) use searches::check as check_search;
-pub(crate) use treatment::{abort, retry};
+pub(crate) use treatment::{abort, retry, skip, skip_along};

@@ -138,11 +138,7 @@ impl Run<'_> {
             Kind::ErrorEnd { code } => return self.throw_from_end(step, code),
             Kind::TerminateEnd => {
                 variables::map_outputs(self.tx, &step.path, &element.outputs)?;
-                self.remove(&step, Event::Completed)?;
-                let scope = self
-                    .step(&step.path.parent())?
-                    .expect("a live step has a scope");
-                return self.interrupt(scope, Then::Complete, self.rule(&step.element));
+                return self.terminate_scope(&step);
             }
             Kind::Job(job) => {
                 let queue = expressions::name(self.tx, &step.path, "the job type", &job.queue)?;
@@ -163,6 +159,14 @@ impl Run<'_> {
         self.open_waits(&mut step)?;
         self.wait(step);
         Ok(())
+    }
+
+    pub fn terminate_scope(&mut self, end: &Step) -> Handled {
+        self.remove(end, Event::Completed)?;
+        let scope = self
+            .step(&end.path.parent())?
+            .expect("a live step has a scope");
+        self.interrupt(scope, Then::Complete, self.rule(&end.element))
     }
 
     fn wait(&mut self, step: Step) {
@@ -187,7 +191,11 @@ impl Run<'_> {
             }
             _ => &element.outgoing,
         };
-        self.remove(&step, Event::Completed)?;
+        self.depart(&step, flows)
+    }
+
+    pub fn depart(&mut self, step: &Step, flows: &[FlowIndex]) -> Handled {
+        self.remove(step, Event::Completed)?;
         let scope = step.path.parent();
         for flow in flows.iter().map(|flow| &self.model.flows[*flow]) {
             self.send_token(&scope, flow.target, Some(Text::from(&flow.id)));

@@ -7,6 +7,7 @@ mod flow;
 mod instance;
 mod messages;
 mod run;
+mod skipping;
 mod step;
 mod strays;
 mod tasks;
@@ -22,10 +23,12 @@ pub use instance::{Ending, Instance};
 pub(crate) use instance::{cancel, count_faults, result, set_variables, start, start_by_timer};
 pub(crate) use messages::{Message, Subscription, expire_message, publish, start_next};
 pub(crate) use run::{Work, go_on};
+pub(crate) use skipping::skip;
 pub use step::{Awaited, Path, Phase, Place, Step, Then, Wait};
 pub(crate) use strays::{Stray, forget as forget_stray};
 pub(crate) use tasks::{
-    complete_task, is_caught, mark_faulted, retry, set_locals, task_input, throw_from_task,
+    complete_task, is_caught, mark_faulted, output_of, retry, set_locals, task_input,
+    throw_from_task,
 };
 pub use trace::{Entry, Event, Trace};
 pub use variables::Variable;

@@ -1,13 +1,16 @@
 //! What jobs and faults ask of the step that they belong to.
 
+use std::fmt::Display;
+
 use weirgate_api::{BpmnError, Json, Variables};
 use weirgate_model::Kind;
 
 use super::run::Run;
 use super::{Definition, Event, Instance, Path, variables};
 use crate::hospital::recovery::Mended;
+use crate::limits;
 use crate::queue::Task;
-use crate::rejection::Handled;
+use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
 
 /// The variables that the task sees now, as a JSON object, and its headers. Their size is taken from `room`.
@@ -35,6 +38,19 @@ pub(crate) fn task_input(
             .sum(),
     );
     Ok((Json::of(&variables).expect("variables are JSON"), headers))
+}
+
+/// `subject` begins the refusal.
+pub(crate) fn output_of(subject: impl Display, output: Option<&Json>) -> Handled<Variables> {
+    let variables = output
+        .map_or(Ok(Variables::default()), Json::parse)
+        .map_err(|_| {
+            Code::InvalidArgument.because(format!(
+                "{subject} of a process, so its output must be a JSON object"
+            ))
+        })?;
+    limits::variables(&variables)?;
+    Ok(variables)
 }
 
 pub(crate) fn complete_task(tx: &mut Tx, path: &Path, output: &Variables) -> Handled {

@@ -42,6 +42,8 @@ pub enum Event {
     Faulted,
     #[n(4)]
     Retried,
+    #[n(5)]
+    Skipped,
 }
 
 impl Trace {

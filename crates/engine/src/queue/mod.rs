@@ -23,6 +23,6 @@ pub use job::{Attempt, Job, Lease, Standing, Task};
 pub use lane::Berth;
 pub(crate) use lane::{Lane, current};
 pub(crate) use lease::{heartbeat, lapse, lease};
-pub(crate) use results::{abort, finish, revive, take_back};
+pub(crate) use results::{abort, finish, mark_completed, revive, take_back};
 pub use settings::Queue;
 pub(crate) use settings::{check, define, undefine};

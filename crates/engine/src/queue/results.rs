@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weirgate_api::{BpmnError, Json, Variables};
+use weirgate_api::{BpmnError, Json};
 
 use super::failure::{fail, fault};
 use super::transition::{save, save_at};
@@ -99,19 +99,16 @@ fn completed(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Standing {
     }
 }
 
-fn complete(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Handled {
+/// Ends the job alone: what becomes of its fault and its step is the caller's part.
+pub(crate) fn mark_completed(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Handled {
     let standing = completed(tx, job, output);
-    save(tx, job, job.with(standing))?;
+    save(tx, job, job.with(standing))
+}
+
+fn complete(tx: &mut Tx, job: &Job, output: Option<&Json>) -> Handled {
+    mark_completed(tx, job, output)?;
     let Some(task) = &job.task else { return Ok(()) };
-    let variables = output
-        .map_or(Ok(Variables::default()), Json::parse)
-        .map_err(|_| {
-            Code::InvalidArgument.because(format!(
-                "job {} is a task of a process, so its output must be a JSON object",
-                job.id
-            ))
-        })?;
-    limits::variables(&variables)?;
+    let variables = process::output_of(format_args!("job {} is a task", job.id), output)?;
     process::complete_task(tx, task.step(), &variables)
 }
 

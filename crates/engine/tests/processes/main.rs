@@ -8,6 +8,7 @@ mod instances;
 mod messages;
 mod random;
 mod recoveries;
+mod repairs;
 mod scale;
 mod support;
 mod timers;

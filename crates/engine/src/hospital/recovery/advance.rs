@@ -107,7 +107,7 @@ fn act(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<ItemOutcome>> {
             position,
             round: recovery.rounds,
         };
-        let outcome = act_on(tx, fault, recovery.action(), &actor, mended);
+        let outcome = act_on(tx, fault, recovery, &actor, mended);
         left -= u64::from(matches!(outcome, Ok(ItemOutcome::Done) | Err(_)));
         outcomes.push(outcome?);
         Ok(())
@@ -118,7 +118,7 @@ fn act(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<ItemOutcome>> {
 fn act_on(
     tx: &mut Tx,
     fault: i64,
-    action: RecoveryAction,
+    recovery: &Recovery,
     actor: &Actor,
     mended: Mended,
 ) -> Handled<ItemOutcome> {
@@ -127,11 +127,15 @@ fn act_on(
         if tx.get::<Fault>(fault)?.is_none() {
             return Ok(ItemOutcome::Skipped);
         }
-        match action {
+        match recovery.action() {
             RecoveryAction::Retry => {
                 hospital::retry(tx, target, &Variables::default(), &actor.by, Some(mended))?
             }
             RecoveryAction::Abort => hospital::abort(tx, target, actor.clone())?,
+            RecoveryAction::Skip => {
+                let output = recovery.output.as_ref().map(|data| &data.0);
+                hospital::skip(tx, target, output, actor.clone(), Some(mended))?
+            }
         }
         Ok(ItemOutcome::Done)
     });

@@ -34,7 +34,11 @@ const STATES: [RecoveryState; 5] = [
     RecoveryState::Finished,
     RecoveryState::Cancelled,
 ];
-const ACTIONS: [RecoveryAction; 2] = [RecoveryAction::Retry, RecoveryAction::Abort];
+const ACTIONS: [RecoveryAction; 3] = [
+    RecoveryAction::Retry,
+    RecoveryAction::Abort,
+    RecoveryAction::Skip,
+];
 
 #[derive(Debug, Clone, Encode, Decode)]
 pub struct Recovery {
@@ -82,6 +86,9 @@ pub struct Recovery {
     alarm: Option<(i64, i64)>,
     #[n(18)]
     filter: Data,
+    /// Of each item that it skips.
+    #[n(19)]
+    output: Option<Data>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Encode, Decode)]
@@ -113,7 +120,8 @@ impl Row for Recovery {
     }
 
     fn heap(&self) -> usize {
-        256 + self.filter.0.text().len()
+        let texts = self.output.iter().chain([&self.filter]);
+        256 + texts.map(|data| data.0.text().len()).sum::<usize>()
     }
 }
 

@@ -1,6 +1,8 @@
 //! What operators ask of a recovery: create, pause, resume, re-pace and cancel.
 
-use weirgate_api::{FaultCategory, Id, Json, NewRecovery, RecoveryPace, RecoveryState, Time};
+use weirgate_api::{
+    FaultCategory, Id, Json, NewRecovery, RecoveryAction, RecoveryPace, RecoveryState, Time,
+};
 
 use super::{ACTIONS, Counts, Pace, Portion, Recovery, position_of};
 use crate::data::{Claim, Data, Text};
@@ -12,6 +14,8 @@ use crate::tx::Tx;
 
 /// The most faults in one recovery.
 pub const MAX_FAULTS: usize = 5_000_000;
+/// The output is in the row that each slice rewrites.
+const MAX_OUTPUT_BYTES: usize = 16 << 10;
 
 #[derive(Debug, Clone)]
 pub enum Steering {
@@ -43,6 +47,17 @@ pub fn check(new: &NewRecovery) -> Checked {
     limits::key("reason", new.reason.as_deref())?;
     limits::at_least_one("max", new.max)?;
     Pace::check(&new.pace())?;
+    match &new.output {
+        Some(_) if new.action != RecoveryAction::Skip => {
+            return refuse("only a recovery that skips takes an output");
+        }
+        Some(output) if output.text().len() > MAX_OUTPUT_BYTES => {
+            return Err(
+                Code::TooLarge.because("the output of a recovery is over the limit of 16 KiB")
+            );
+        }
+        _ => {}
+    }
     if new
         .filter
         .category
@@ -110,6 +125,7 @@ pub(crate) fn create(tx: &mut Tx, new: &NewRecovery, faults: &[i64], by: &Text) 
         paused_itself: false,
         alarm: None,
         filter: Data(filter),
+        output: new.output.clone().map(Data),
     };
     recovery.record(tx, by, "created", &details);
     set_going(&mut recovery, now);
