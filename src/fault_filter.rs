@@ -1,7 +1,6 @@
 //! The flags that pick faults.
 
-use serde::Serialize;
-use serde_json::Value;
+pub use weirgate_api::plain::flags;
 use weirgate_api::{FaultCategory, FaultFilter, FaultType, Id, Moment};
 
 use crate::listing::one_of;
@@ -97,23 +96,4 @@ pub fn plural(filter: &FaultFilter) -> &'static str {
         true => "open faults",
         false => "such faults",
     }
-}
-
-/// A filter as the flags that give it, quoted for a shell.
-pub fn flags(filter: &impl Serialize) -> String {
-    let fields = serde_json::to_value(filter).expect("a filter is JSON");
-    let flag = |(name, value): (&String, &Value)| {
-        let value = value
-            .as_str()
-            .map_or_else(|| value.to_string(), String::from);
-        let quoted = shlex::Quoter::new().allow_nul(true).quote(&value);
-        let separator = if value.starts_with('-') { '=' } else { ' ' };
-        format!(
-            "--{}{separator}{}",
-            name.replace('_', "-"),
-            quoted.expect("every character is allowed")
-        )
-    };
-    let flags: Vec<_> = fields.as_object().into_iter().flatten().map(flag).collect();
-    flags.join(" ")
 }

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use comfy_table::{Table, presets};
 use serde::Serialize;
+use weirgate_api::plain::escaped;
+pub use weirgate_api::plain::is_unsafe;
 use weirgate_api::{AttemptError, EndedBy, Time, Variables};
 
 const MAX_CELL_CHARS: usize = 80;
@@ -114,23 +116,6 @@ impl Text {
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_bytes()
     }
-}
-
-/// Control characters, and those that change the direction of the text behind them.
-pub fn is_unsafe(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_unsafe(character) {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
 }
 
 fn cut(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! One file for each command or group of commands.
 
+mod alerts;
 mod apply;
 mod bench;
 mod blackouts;
@@ -80,6 +81,8 @@ pub enum Command {
     #[command(subcommand)]
     Channels(channels::Channels),
     #[command(subcommand)]
+    Alerts(alerts::Alerts),
+    #[command(subcommand)]
     Config(config::Config),
     #[command(subcommand)]
     Namespaces(namespaces::Namespaces),
@@ -122,6 +125,7 @@ impl Command {
             Self::Blackouts(command) => command.run(&client()?, output).await,
             Self::Upcoming(command) => command.run(&client()?, output).await,
             Self::Channels(command) => command.run(&client()?, output).await,
+            Self::Alerts(command) => command.run(&client()?, output).await,
             Self::Config(command) => command.run(connection, output).await,
             Self::Namespaces(command) => command.run(&client()?, output).await,
             Self::Tokens(command) => command.run(&client()?, output).await,

@@ -42,7 +42,10 @@ impl Schedules {
             }
             Self::Run { name } => {
                 let made = client.run_schedule(&name).await?;
-                output.show(&made, || Text::new().lines(&made.ids))
+                output.show(&made, || match made.ids[..] {
+                    [] => Text::of("It begins a recovery if any fault matches; `weirgate schedules show` gives the outcome."),
+                    _ => Text::new().lines(&made.ids),
+                })
             }
             Self::Delete { name, consent } => {
                 let found = [client.schedule(&name).await?];
@@ -58,10 +61,13 @@ impl Schedules {
 
 fn describe(schedule: &Schedule) -> Text {
     let (settings, counts) = (&schedule.settings, schedule.counts);
-    let slots = format!(
+    let mut slots = format!(
         "{} fired, {} failed, {} missed, {} overlapped",
         counts.fired, counts.failed, counts.missed, counts.overlapped
     );
+    if settings.action.recover.is_some() {
+        slots += &format!(", {} empty", counts.empty);
+    }
     let text = Text::new()
         .fields(fields![
             "Schedule" => schedule.name,
@@ -70,7 +76,7 @@ fn describe(schedule: &Schedule) -> Text {
             "To" => settings.to,
             "Action" => Json::of(&settings.action).ok(),
             "Missed" => word(&settings.missed.unwrap_or_default()),
-            "Overlap" => word(&settings.overlap.unwrap_or_default()),
+            "Overlap" => word(&settings.overlap()),
             "Next" => schedule.next,
             "Runs" => slots,
         ])
@@ -84,9 +90,10 @@ fn describe(schedule: &Schedule) -> Text {
 }
 
 fn when(settings: &ScheduleDefinition) -> String {
-    let rule = match (settings.every, &settings.at) {
-        (Some(every), _) => format!("every {every}"),
-        (_, Some(at)) => format!("at {}", at.as_slice().join(", ")),
+    let rule = match (settings.every, &settings.at, settings.after_start) {
+        (.., Some(delay)) => format!("{delay} after start-up"),
+        (Some(every), ..) => format!("every {every}"),
+        (_, Some(at), _) => format!("at {}", at.as_slice().join(", ")),
         _ => settings.cron.cell(),
     };
     match &settings.zone {
@@ -101,6 +108,7 @@ fn deed(action: &Deed) -> Option<String> {
         ("start", &action.start),
         ("message", &action.message),
         ("notify", &action.notify),
+        ("recover", &action.recover),
     ];
     let named = |(verb, target): (_, &Option<String>)| Some(format!("{verb} {}", target.as_ref()?));
     verbs.into_iter().find_map(named)

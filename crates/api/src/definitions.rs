@@ -58,6 +58,7 @@ kinds! {
     Schedule(crate::ScheduleDefinition): "schedule", "schedules";
     Channel(ChannelDefinition): "channel", "channels";
     Search(crate::SearchDefinition): "search", "searches";
+    Alert(crate::AlertDefinition): "alert", "alerts";
 }
 
 /// A definition as it was stated, without defaults.

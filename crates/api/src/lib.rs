@@ -4,6 +4,7 @@
 //! `Idempotency-Key` header.
 
 mod admin;
+mod alerts;
 mod atomic;
 mod bounded;
 mod breaker;
@@ -14,6 +15,7 @@ mod doctor;
 mod faults;
 mod holds;
 mod jobs;
+pub mod plain;
 mod processes;
 mod queues;
 mod rate;
@@ -23,6 +25,7 @@ mod schedules;
 mod token_file;
 
 pub use admin::*;
+pub use alerts::*;
 pub use atomic::*;
 pub use bounded::{MAX_BATCH, TOO_MANY};
 pub use breaker::*;

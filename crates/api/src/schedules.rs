@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Cause, Duration, Id, Json, Time, Variables};
+use crate::{Cause, Duration, Id, Json, Rate, Time, Variables};
 
-/// It has exactly one of `cron`, `every` and `at`.
+/// It has exactly one of `cron`, `every`, `at` and `after_start`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScheduleDefinition {
@@ -17,6 +17,9 @@ pub struct ScheduleDefinition {
     pub every: Option<Duration>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Times>,
+    /// One slot, so long after a server first runs the namespace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_start: Option<Duration>,
     /// Such as `Europe/Berlin`. The default is UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub zone: Option<String>,
@@ -31,6 +34,14 @@ pub struct ScheduleDefinition {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overlap: Option<Overlap>,
     pub action: Box<Action>,
+}
+
+impl ScheduleDefinition {
+    /// With its default, which for `recover` is `skip`.
+    pub fn overlap(&self) -> Overlap {
+        let of_recovery = self.action.recover.as_ref().map(|_| Overlap::Skip);
+        self.overlap.or(of_recovery).unwrap_or_default()
+    }
 }
 
 /// Each is RFC 3339, or a date and time of the schedule's zone.
@@ -61,7 +72,7 @@ pub enum Missed {
     All,
 }
 
-/// What becomes of a slot while the job or instance of the last run has not ended.
+/// What becomes of a slot while the job, instance or recovery of the last run has not ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Overlap {
@@ -71,7 +82,7 @@ pub enum Overlap {
     Wait,
 }
 
-/// It has exactly one of `enqueue`, `start`, `message` and `notify`.
+/// It has exactly one of `enqueue`, `start`, `message`, `notify` and `recover`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(
     deny_unknown_fields,
@@ -90,6 +101,21 @@ pub struct Action {
     /// A channel.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notify: Option<String>,
+    /// A saved search for faults, which are retried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recover: Option<String>,
+    /// For `recover`: the most faults in one run, the oldest ones. The default is 1,000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
+    pub max: Option<u32>,
+    /// For `recover`, as in a recovery.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, example = "100/1m")]
+    pub rate: Option<Rate>,
+    /// For `recover`, as in a recovery.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
+    pub batch: Option<u32>,
     /// Not supported yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub publish: Option<String>,
@@ -123,6 +149,7 @@ pub struct RunCounts {
     pub failed: u64,
     pub missed: u64,
     pub overlapped: u64,
+    pub empty: u64,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -130,12 +157,12 @@ pub struct ScheduleRun {
     pub outcome: RunOutcome,
     /// When it was due.
     pub slot: Time,
-    /// Slots that are missed or overlapped in a row share an entry: so many, from `slot` to `last_slot`.
+    /// Slots that are missed, overlapped or empty in a row share an entry: so many, from `slot` to `last_slot`.
     pub slots: u64,
     pub last_slot: Time,
     /// When it was dealt with.
     pub at: Time,
-    /// The job, instance or message that it made.
+    /// The job, instance, message or recovery that it made.
     pub id: Option<Id>,
     /// Who ran it out of turn.
     pub by: Option<String>,
@@ -149,6 +176,8 @@ pub enum RunOutcome {
     Failed,
     Missed,
     Overlapped,
+    /// A standing rule found no fault to recover.
+    Empty,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

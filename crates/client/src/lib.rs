@@ -23,6 +23,7 @@
 //! # }
 //! ```
 
+mod alerts;
 mod calendars;
 mod channels;
 mod client;

@@ -7,6 +7,7 @@ use weirgate_api::{
     NewJob, NewMessage, NewPause, NewRecovery, Skip, Variables,
 };
 
+use crate::alerts::{self, Report};
 use crate::data::Text;
 use crate::definitions::{self, Source};
 use crate::diagnosis::{self, Question};
@@ -53,6 +54,13 @@ pub enum Command {
     RunSchedule {
         name: String,
     },
+    /// The server has begun to run the namespace at this time.
+    StartedUp {
+        schedule: Text,
+        started: i64,
+    },
+    Select(Box<schedules::Selection>),
+    Report(Box<Report>),
     /// It stands alone in its request.
     Ask(Question),
     /// Ends a job's delay or backoff.
@@ -217,6 +225,9 @@ impl Command {
             | Self::Undefine { .. }
             | Self::EndBlackout { .. }
             | Self::RunSchedule { .. }
+            | Self::StartedUp { .. }
+            | Self::Select(_)
+            | Self::Report(_)
             | Self::Ask(_)
             | Self::RunNow { .. }
             | Self::TakeBack { .. } => Ok(()),
@@ -311,6 +322,9 @@ impl Command {
             Self::Pause { reach, pause } => holds::pause(tx, reach, pause, by)?,
             Self::Resume { reach, reason } => holds::resume(tx, reach, reason, by)?,
             Self::RunSchedule { name } => return schedules::run_now(tx, name, by),
+            Self::StartedUp { schedule, started } => schedules::start_up(tx, schedule, *started)?,
+            Self::Select(selection) => schedules::answer(tx, selection)?,
+            Self::Report(report) => alerts::report(tx, report)?,
             Self::EndBlackout { name } => holds::end_blackout(tx, name, by)?,
             Self::FireTimer { instance, element } => process::fire_early(tx, *instance, element)?,
             Self::CloseBreaker { queue, reason } => queue::close_breaker(tx, queue, reason, by)?,

@@ -1,5 +1,6 @@
 //! The rules of Weirgate. Time, randomness and stored rows are inputs; writes and answers are outputs.
 
+pub mod alerts;
 mod command;
 pub mod data;
 pub mod definitions;
@@ -30,3 +31,4 @@ pub use rejection::{Code, Rejection};
 pub use reply::{Delivery, Reply, Started};
 pub use request::{Answer, Idempotency, Mode, Request, Ticket};
 pub use sandbox::Sandbox;
+pub use schedules::{Selection, Summons};

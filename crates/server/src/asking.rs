@@ -33,6 +33,9 @@ impl Hosted {
             Told::Schedules(schedules) => schedules
                 .iter_mut()
                 .for_each(|schedule| self.complete(&mut schedule.reasons, runs_here)),
+            Told::Alerts(alerts) => alerts
+                .iter_mut()
+                .for_each(|alert| self.complete(&mut alert.reasons, runs_here)),
             _ => {}
         }
         Ok(told)

@@ -13,7 +13,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 use weirgate_engine::data::Row;
 use weirgate_engine::definitions::Defined;
 use weirgate_engine::holds::Pause;
-use weirgate_engine::{Engine, Fate, Ticket};
+use weirgate_engine::hospital::Cohort;
+use weirgate_engine::{Engine, Fate, Summons, Ticket};
 use weirgate_store::{Claimed, Database, Failed, Writer};
 
 use crate::hosted::{Mailbox, Message, Parcel, STOPPING, Surroundings, unavailable};
@@ -67,6 +68,8 @@ pub(crate) struct Driver {
     is_stopping: bool,
     pub vitals: Arc<Vitals>,
     pub revision: watch::Sender<u64>,
+    pub faults_changed: watch::Sender<u64>,
+    pub summoned: watch::Sender<u64>,
 }
 
 impl Driver {
@@ -96,6 +99,8 @@ impl Driver {
             is_stopping: false,
             vitals: Arc::new(Vitals::new()),
             revision: watch::Sender::new(0),
+            faults_changed: watch::Sender::new(0),
+            summoned: watch::Sender::new(0),
         }
     }
 
@@ -121,7 +126,7 @@ impl Driver {
                     self.engine
                         .open(head, epoch, fastrand::u64(..), self.presence.now());
                     self.follow_pause();
-                    self.revise();
+                    self.announce(Defined::TABLE.name);
                     let Failed { fate, cause } = self.serve(&writer).await;
                     if !self.is_stopping {
                         tracing::warn!(
@@ -169,7 +174,7 @@ impl Driver {
     async fn serve(&mut self, writer: &tokio::sync::Mutex<Writer>) -> Failed {
         let (mut commit, mut load) = (None, None);
         let (mut messages, mut ending) = (Vec::new(), None);
-        let mut is_redefining = false;
+        let mut changed = Vec::new();
         let mut alarm = std::pin::pin!(sleep(Duration::ZERO));
         loop {
             if self.is_stopping {
@@ -181,10 +186,8 @@ impl Driver {
                     return ending;
                 }
                 if let Some(batch) = self.engine.take_batch() {
-                    is_redefining = batch
-                        .tables
-                        .iter()
-                        .any(|changes| changes.table.name == Defined::TABLE.name);
+                    changed.clear();
+                    changed.extend(batch.tables.iter().map(|changes| changes.table.name));
                     commit = Flight::new(async move { writer.lock().await.commit(batch).await });
                 }
             }
@@ -227,9 +230,7 @@ impl Driver {
                 Some(Ok(())) => {
                     let began = commit_began.expect("a commit was under way");
                     self.vitals.committed(began.elapsed());
-                    if is_redefining {
-                        self.revise();
-                    }
+                    changed.iter().for_each(|table| self.announce(table));
                     self.engine.committed();
                 }
                 Some(Err(failed)) => {
@@ -255,8 +256,16 @@ impl Driver {
         }
     }
 
-    fn revise(&self) {
-        self.revision.send_modify(|revision| *revision += 1);
+    /// Tells those who follow a table that it has changed.
+    fn announce(&self, table: &str) {
+        let followed = [
+            (Defined::TABLE, &self.revision),
+            (Cohort::TABLE, &self.faults_changed),
+            (Summons::TABLE, &self.summoned),
+        ];
+        if let Some((_, counter)) = followed.iter().find(|(spec, _)| spec.name == table) {
+            counter.send_modify(|count| *count += 1);
+        }
     }
 
     fn follow_pause(&mut self) {

@@ -98,6 +98,10 @@ pub(crate) struct Hosted {
     pub vitals: Arc<Vitals>,
     /// Rises when this node claims the namespace or commits a change of definitions, before any later answer leaves.
     pub revision: watch::Receiver<u64>,
+    /// Rises with each commit that raises or closes a fault.
+    pub faults_changed: watch::Receiver<u64>,
+    /// Rises with each commit in which a standing rule asks for its faults, or gets them.
+    pub summoned: watch::Receiver<u64>,
     mailbox: Mailbox,
     /// Why the loop takes no commands now.
     unavailable: watch::Receiver<Option<String>>,
@@ -127,6 +131,8 @@ impl Hosted {
         );
         let vitals = driver.vitals.clone();
         let revision = driver.revision.subscribe();
+        let faults_changed = driver.faults_changed.subscribe();
+        let summoned = driver.summoned.subscribe();
         tokio::spawn(driver.run(Writer::new(store.clone(), rows.clone())));
         let _ = unavailable.changed().await;
         Ok(Self {
@@ -136,6 +142,8 @@ impl Hosted {
             surroundings,
             vitals,
             revision,
+            faults_changed,
+            summoned,
             mailbox,
             unavailable,
         })

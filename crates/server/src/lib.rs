@@ -21,6 +21,7 @@ mod v1;
 mod v2;
 mod views;
 mod vitals;
+mod watcher;
 
 pub use files::{calendars_of, check};
 pub use rehearsal::{Rehearsal, RehearsalState, rehearse};

@@ -12,8 +12,9 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
-use weirgate_api::{Duration, Percentiles, Queue};
+use weirgate_api::{Alert, Duration, Percentiles, Queue};
 use weirgate_engine::Question;
+use weirgate_engine::alerts::MAX_ALERTS;
 
 use crate::hosted::Hosted;
 use crate::http::Caller;
@@ -145,6 +146,12 @@ const OF_QUEUE: &[Metric<Queue>] = &[
     ),
 ];
 
+const OF_ALERT: Metric<Alert> = gauge(
+    "weirgate_alert_firing",
+    "The alert's episodes that have not ended.",
+    |alert| one(alert.firing.len() as f64),
+);
+
 fn one(value: f64) -> Samples {
     vec![(None, value)]
 }
@@ -167,19 +174,23 @@ struct Reading {
     hosted: Arc<Hosted>,
     lateness: Option<Duration>,
     queues: Vec<Queue>,
+    alerts: Vec<Alert>,
     is_incomplete: bool,
 }
 
 impl Reading {
     async fn take(hosted: Arc<Hosted>) -> Self {
         let (mut lateness, mut queues, mut is_incomplete) = (None, Vec::new(), false);
+        let mut alerts = Vec::new();
         // Only the server that runs a namespace reports its work, so that a sum over servers counts each job once.
         if hosted.unavailable().is_none() {
-            let (health, found) = tokio::join!(
+            let (health, told, found) = tokio::join!(
                 hosted.promptly(hosted.ask(Question::Health)),
+                hosted.promptly(hosted.ask(Question::AlertsFrom(String::new(), MAX_ALERTS))),
                 hosted.first_queues(MAX_QUEUES + 1)
             );
             lateness = health.ok().map(|told| told.health().lateness);
+            alerts = told.map(|told| told.alerts()).unwrap_or_default();
             is_incomplete = !found.as_ref().is_ok_and(|found| found.len() <= MAX_QUEUES);
             queues = found.unwrap_or_default();
             queues.truncate(MAX_QUEUES);
@@ -188,6 +199,7 @@ impl Reading {
             hosted,
             lateness,
             queues,
+            alerts,
             is_incomplete,
         }
     }
@@ -228,9 +240,12 @@ impl<Of> Metric<Of> {
 
 impl Collector for Scrape {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let (mut namespaces, mut queues) = (Vec::new(), Vec::new());
+        let (mut namespaces, mut queues, mut alerts) = (Vec::new(), Vec::new(), Vec::new());
         for reading in &self.0 {
             namespaces.push((vec![reading.label()], reading));
+            for alert in &reading.alerts {
+                alerts.push((vec![reading.label(), ("alert", &*alert.name)], alert));
+            }
             for queue in &reading.queues {
                 queues.push((vec![reading.label(), ("queue", &*queue.name)], queue));
             }
@@ -241,6 +256,7 @@ impl Collector for Scrape {
         for metric in OF_QUEUE {
             metric.encode(&mut encoder, &queues)?;
         }
+        OF_ALERT.encode(&mut encoder, &alerts)?;
         let (name, help) = ("weirgate_commit_seconds", "How long each commit took.");
         let mut family = encoder.encode_descriptor(name, help, None, MetricType::Histogram)?;
         for (labels, reading) in &namespaces {

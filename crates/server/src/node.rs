@@ -17,6 +17,7 @@ use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
 use crate::settings::Settings;
 use crate::tokens::Tokens;
+use crate::watcher;
 
 pub(crate) const DEFAULT_NAMESPACE: &str = "default";
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -24,6 +25,8 @@ const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 pub(crate) struct Node {
     pub store: Store,
     pub address: SocketAddr,
+    /// Where links lead, without a slash at its end.
+    pub public_url: String,
     /// `None` when the server asks for no token.
     pub tokens: Option<Tokens>,
     pub admission: Admission,
@@ -57,6 +60,8 @@ impl Node {
             courier: Courier::new(settings, &store).await?,
             store,
             address,
+            public_url: (settings.public_url.clone())
+                .unwrap_or_else(|| format!("http://{address}")),
             tokens,
             admission: Admission::default(),
             cache_bytes: settings.cache_bytes,
@@ -117,7 +122,7 @@ impl Node {
     }
 
     /// Starts a loop for each namespace of the catalog that has none here.
-    pub async fn host_new_namespaces(&self) -> Result<(), StoreError> {
+    pub async fn host_new_namespaces(self: &Arc<Self>) -> Result<(), StoreError> {
         let is_stopped = self.is_stopped.lock().await;
         for entry in self.store.namespaces().await? {
             if !*is_stopped && self.namespace(&entry.name).is_err() {
@@ -131,7 +136,9 @@ impl Node {
                 self.namespaces
                     .write()
                     .expect("no holder panics")
-                    .insert(entry.name, hosted);
+                    .insert(entry.name, hosted.clone());
+                self.courier
+                    .spawn_until_stopping(watcher::watch(self.clone(), hosted));
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use super::*;
 const NOTIFICATION: &str = r#"{"subject": "Disk", "text": "It is full"}"#;
 
 /// A server whose relay is a real SMTP server in this mode, and whose channel `ops` mails two people.
-fn mailing(mode: &str, more: &[(&'static str, &str)]) -> (Server, Process) {
+pub(super) fn mailing(mode: &str, more: &[(&'static str, &str)]) -> (Server, Process) {
     let mut server = Server::start();
     let (relay, port) = receiver(&server.shell, ["smtp", mode]);
     let settings = [

@@ -1,5 +1,6 @@
 //! Push delivery and channels, against receivers on loopback.
 
+mod alerts;
 mod breaker;
 mod channels;
 mod push;

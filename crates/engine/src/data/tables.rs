@@ -1,6 +1,7 @@
 //! The list of every table of a namespace.
 
 use super::{AnyTable, Blob, Claim, Finished, Row, Table, TableSpec};
+use crate::alerts::Alert;
 use crate::definitions::{Defined, Happening};
 use crate::due::Due;
 use crate::holds::{Holds, Parked};
@@ -12,7 +13,7 @@ use crate::process::{
 };
 use crate::queue::{Bundle, Job, Lane, Queue};
 use crate::receipt::Receipt;
-use crate::schedules::Schedule;
+use crate::schedules::{Schedule, Summons};
 
 pub(crate) trait Cached: Row + Sized {
     fn table(tables: &mut Tables) -> &mut Table<Self>;
@@ -51,6 +52,8 @@ tables! {
     holds: Holds,
     parked: Parked,
     schedules: Schedule,
+    summonses: Summons,
+    alerts: Alert,
     queues: Queue,
     jobs: Job,
     finished_jobs: Finished<Job>,

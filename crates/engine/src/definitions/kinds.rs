@@ -2,6 +2,7 @@
 
 use weirgate_api::{Definition, DefinitionKind};
 
+use crate::alerts;
 use crate::data::Text;
 use crate::holds;
 use crate::hospital;
@@ -21,6 +22,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         Definition::Queue(queue) => queue::check(name, queue),
         Definition::Blackout(blackout) => holds::check_blackout(blackout),
         Definition::Schedule(schedule) => schedules::check(schedule),
+        Definition::Alert(alert) => alerts::check(alert),
         Definition::Channel(channel) => queue::targets::check_channel(name, channel),
         Definition::Search(search) => hospital::check_search(search),
     }
@@ -31,6 +33,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
         Definition::Queue(queue) => queue::define(tx, name, queue),
         Definition::Blackout(blackout) => holds::define_blackout(tx, name, blackout),
         Definition::Schedule(schedule) => schedules::define(tx, name, schedule),
+        Definition::Alert(alert) => alerts::define(tx, name, alert),
         Definition::Channel(_) => queue::targets::define_channel(tx, name),
         Definition::Search(_) => Ok(()),
     }
@@ -41,6 +44,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
         DefinitionKind::Queue => queue::undefine(tx, name),
         DefinitionKind::Blackout => holds::delete_blackout(tx, name, by),
         DefinitionKind::Schedule => schedules::delete(tx, name, by),
+        DefinitionKind::Alert => alerts::delete(tx, name, by),
         DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
         DefinitionKind::Search => Ok(()),
     }

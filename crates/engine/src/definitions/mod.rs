@@ -210,6 +210,18 @@ pub(crate) fn delete(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text) -
     Ok(())
 }
 
+/// For a definition that `user` names.
+pub(crate) fn require(tx: &mut Tx, kind: DefinitionKind, name: &str, user: &str) -> Handled {
+    if tx.get::<Defined>(Defined::key_of(kind, name))?.is_some() {
+        return Ok(());
+    }
+    let detail = format!(
+        "{}; define it first, or in the same apply",
+        no_such(kind, name).detail
+    );
+    Err(Code::InvalidArgument.because(detail).within(user).into())
+}
+
 fn no_such(kind: DefinitionKind, name: &str) -> Rejection {
     Rejection::no_such(kind.singular(), format_args!("{name:?}"))
 }

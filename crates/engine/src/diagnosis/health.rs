@@ -3,7 +3,7 @@
 use weirgate_api::{Cause, Duration, Id, Scope};
 
 use super::wording::{about, length, of_hold, word};
-use super::{jobs, schedules};
+use super::{alerts, jobs, schedules};
 use crate::data::Row;
 use crate::due::Slice;
 use crate::holds::{self, Hold};
@@ -25,6 +25,8 @@ pub struct Health {
     pub set_aside: Vec<String>,
     /// Schedules and timer start events whose last firing failed.
     pub failed_runs: Vec<Cause>,
+    /// Alerts that fire, or do not work.
+    pub alerts: Vec<Cause>,
 }
 
 impl Health {
@@ -45,6 +47,7 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
         lateness: length(due.oldest.map_or(0, |at| tx.now() - at)),
         set_aside: set_aside(tx)?,
         failed_runs: schedules::failures(tx)?,
+        alerts: alerts::troubles(tx)?,
     })
 }
 

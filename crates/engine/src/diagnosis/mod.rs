@@ -1,5 +1,6 @@
 //! Questions about the state of work. They change nothing, and wait for no commit.
 
+mod alerts;
 mod health;
 mod instances;
 mod jobs;
@@ -34,6 +35,8 @@ pub enum Question {
     Health,
     /// So many schedules, from this name on.
     SchedulesFrom(String, usize),
+    /// So many alerts, from this name on.
+    AlertsFrom(String, usize),
     Upcoming(Outlook),
     /// What is in the way of a recovery.
     Obstacles(Route),
@@ -47,6 +50,7 @@ pub enum Told {
     Blackouts(Vec<api::Blackout>),
     Health(Box<Health>),
     Schedules(Vec<api::Schedule>),
+    Alerts(Vec<api::Alert>),
     Upcoming(Vec<api::Upcoming>),
     Causes(Vec<api::Cause>),
 }
@@ -79,6 +83,13 @@ impl Told {
             unreachable!("{self:?}")
         };
         schedules
+    }
+
+    pub fn alerts(self) -> Vec<api::Alert> {
+        let Self::Alerts(alerts) = self else {
+            unreachable!("{self:?}")
+        };
+        alerts
     }
 
     pub fn upcoming(self) -> Vec<api::Upcoming> {
@@ -117,6 +128,7 @@ pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
         Question::QueuesFrom(name, limit) => Told::Queues(queues::from(tx, name, *limit)?),
         Question::Health => Told::Health(health::health(tx)?.into()),
         Question::SchedulesFrom(name, limit) => Told::Schedules(schedules::from(tx, name, *limit)?),
+        Question::AlertsFrom(name, limit) => Told::Alerts(alerts::from(tx, name, *limit)?),
         Question::Upcoming(outlook) => Told::Upcoming(upcoming::list(tx, outlook)?),
         Question::Obstacles(route) => Told::Causes(recoveries::along(tx, route)?),
         Question::Pauses => Told::Pauses(holds::pauses(tx)?),
@@ -139,6 +151,7 @@ const BY_NAME: &[ByName] = &[
     queues::explain,
     instances::explain_process,
     schedules::explain,
+    alerts::explain,
     messages::explain_name,
     recoveries::explain_name,
 ];

@@ -27,7 +27,7 @@ fn view(tx: &mut Tx, schedule: &Schedule) -> Handled<api::Schedule> {
     let settings = schedule.definition(tx)?.expect("it is no start event");
     let holds = holds::on(tx, &schedule.owner.reach())?;
     let mut causes: Vec<_> = holds.iter().map(of_hold).collect();
-    if settings.overlap.unwrap_or_default() != Overlap::Allow
+    if settings.overlap() != Overlap::Allow
         && let Some(id) = schedule.unfinished_run(tx)?
     {
         let detail = format!("its last run, {id}, has not ended, and runs may not overlap");
@@ -87,6 +87,10 @@ fn of_runs(tx: &Tx, schedule: &Schedule) -> Vec<Cause> {
         Some(next) => {
             let detail = format!("its next run is at {}", time(next));
             Some(cause("not_due", detail, remedy(schedule), Some(next)))
+        }
+        None if schedule.follows_start() => {
+            let detail = "it runs after the next start of a server".into();
+            Some(cause("not_due", detail, remedy(schedule), None))
         }
         None => {
             let detail = "all its times have passed".into();

@@ -35,7 +35,7 @@ pub fn word(text: &str) -> Cow<'_, str> {
         .expect("every character is allowed")
 }
 
-pub(super) fn time(millis: i64) -> String {
+pub(crate) fn time(millis: i64) -> String {
     format!("{:.0}", Time::from_millis(millis).0)
 }
 

@@ -34,7 +34,7 @@ pub struct Queue {
     pub(super) is_admitting: bool,
     /// A channel is defined whose notifications these jobs are.
     #[n(5)]
-    pub(super) has_channel: bool,
+    pub(crate) has_channel: bool,
     #[n(6)]
     pub(super) breaker: Breaker,
 }

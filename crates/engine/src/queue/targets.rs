@@ -62,7 +62,7 @@ pub(crate) fn check_channel(name: &str, channel: &ChannelDefinition) -> Checked 
 }
 
 /// No refusal repeats the URL, which may hold a secret.
-fn check_url(what: &str, url: &str) -> Checked {
+pub fn check_url(what: &str, url: &str) -> Checked {
     if url.len() > MAX_URL_BYTES {
         return refuse(format!("{what} is longer than {MAX_URL_BYTES} bytes"));
     }

@@ -6,8 +6,10 @@ use weirgate_api::{
     ScheduleDefinition, Time,
 };
 
+use super::standing;
 use crate::definitions::Defined;
 use crate::holds::CHANNEL_QUEUE_PREFIX;
+use crate::hospital::recovery;
 use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
@@ -22,6 +24,7 @@ enum Verb {
     Start,
     Message,
     Notify,
+    Recover,
 }
 
 fn invalid(detail: impl Into<String>) -> Rejection {
@@ -32,7 +35,7 @@ fn invalid(detail: impl Into<String>) -> Rejection {
 fn verb(action: &Action) -> Result<(Verb, &str), Rejection> {
     if action.publish.is_some() {
         return Err(invalid(
-            "publish is not supported yet; use enqueue, start, message or notify",
+            "publish is not supported yet; use enqueue, start, message, notify or recover",
         ));
     }
     let verbs = [
@@ -40,6 +43,7 @@ fn verb(action: &Action) -> Result<(Verb, &str), Rejection> {
         (Verb::Start, "start", &action.start),
         (Verb::Message, "message", &action.message),
         (Verb::Notify, "notify", &action.notify),
+        (Verb::Recover, "recover", &action.recover),
     ];
     let mut given = verbs
         .into_iter()
@@ -47,7 +51,7 @@ fn verb(action: &Action) -> Result<(Verb, &str), Rejection> {
     match (given.next(), given.next()) {
         (Some((verb, key, target)), None) => limits::name(key, target).map(|()| (verb, target)),
         _ => Err(invalid(
-            "give exactly one of enqueue, start, message and notify",
+            "give exactly one of enqueue, start, message, notify and recover",
         )),
     }
 }
@@ -59,11 +63,22 @@ pub(super) fn check(definition: &ScheduleDefinition) -> Checked {
             "overlap: a message has no end to wait for; leave overlap out",
         ));
     }
+    if verb == Verb::Recover && definition.overlap() == Overlap::Allow {
+        return Err(invalid(
+            "overlap: a rule runs one recovery at a time; use skip or wait",
+        ));
+    }
     Ok(())
 }
 
 fn check_action(action: &Action) -> Result<Verb, Rejection> {
     let (verb, _) = verb(action)?;
+    if verb == Verb::Recover {
+        return check_recovery(action).map(|()| verb);
+    }
+    if action.max.is_some() || action.rate.is_some() || action.batch.is_some() {
+        return Err(invalid("max, rate and batch are for recover"));
+    }
     let makes_job = matches!(verb, Verb::Enqueue | Verb::Notify);
     if makes_job && !action.variables.is_empty() {
         return Err(invalid("variables are for start and message; use payload"));
@@ -82,6 +97,24 @@ fn check_action(action: &Action) -> Result<Verb, Rejection> {
     json.parse::<Value>()
         .map_err(|error| invalid(format!("its data cannot be kept: {error}")))?;
     Ok(verb)
+}
+
+fn check_recovery(action: &Action) -> Checked {
+    if action.payload.is_some() || action.key.is_some() || !action.variables.is_empty() {
+        return Err(invalid(
+            "recover takes max, rate and batch, and nothing else",
+        ));
+    }
+    if action
+        .max
+        .is_some_and(|max| max as usize > recovery::MAX_FAULTS)
+    {
+        return Err(invalid(format!(
+            "max is over the limit of {}",
+            recovery::MAX_FAULTS
+        )));
+    }
+    recovery::check(&standing::recovery_of("", action))
 }
 
 /// Gives the id of the job, instance or message.
@@ -109,6 +142,7 @@ pub(super) fn perform(tx: &mut Tx, schedule: &str, action: &Action, slot: i64) -
             let queue = format!("{CHANNEL_QUEUE_PREFIX}{channel}");
             queue::add_own(tx, &queue, &notification.expect("it is JSON"), key)
         }
+        (Verb::Recover, _) => unreachable!("a standing rule leaves a summons"),
         (Verb::Start, process) => {
             let instance = NewInstance {
                 process: process.into(),

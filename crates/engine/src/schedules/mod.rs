@@ -3,6 +3,7 @@
 mod action;
 mod firing;
 mod runs;
+mod standing;
 mod starts;
 mod timing;
 
@@ -13,14 +14,16 @@ use weirgate_api::{Definition, DefinitionKind, ScheduleDefinition};
 
 pub(crate) use self::firing::{run_now, wake};
 use self::runs::Runs;
+pub(crate) use self::standing::answer;
+pub use self::standing::{Selection, Summons};
 pub(crate) use self::starts::move_timer_starts;
-use self::timing::{Calendar, Timing};
+use self::timing::{Calendar, Rule, Timing};
 use crate::data::{Key, Packed, Row, TableSpec, Text};
-use crate::definitions::Defined;
+use crate::definitions::{self, Defined};
 use crate::due::{Due, Errand};
 use crate::holds::{self, Reach};
 use crate::limits::Checked;
-use crate::rejection::Handled;
+use crate::rejection::{Handled, Rejection};
 use crate::tx::Tx;
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -136,6 +139,11 @@ impl Schedule {
         slots.take(count).collect()
     }
 
+    pub fn follows_start(&self) -> bool {
+        let rule = self.timings.last().map(|timing| &timing.rule);
+        matches!(rule, Some(Rule::AfterStart(_)))
+    }
+
     fn clear_alarm(&mut self, tx: &mut Tx) -> Handled {
         if let Some((at, sequence)) = self.alarm.take()
             && tx.get::<Due>(Due::key_of(at, sequence))?.is_some()
@@ -163,8 +171,45 @@ pub(crate) fn check(definition: &ScheduleDefinition) -> Checked {
     action::check(definition)
 }
 
+/// The first slot after `time`.
+pub(crate) fn slot_after(
+    definition: &ScheduleDefinition,
+    time: i64,
+) -> Result<Option<i64>, Rejection> {
+    Ok(Calendar::of(&[Timing::of(definition)?]).after(time))
+}
+
+/// Gives a schedule with `after_start` its slot, in place of one from an earlier start. Told twice, it does so once.
+pub(crate) fn start_up(tx: &mut Tx, name: &str, started: i64) -> Handled {
+    let Some(mut schedule) = Schedule::named(tx, name)?.map(Arc::unwrap_or_clone) else {
+        return Ok(());
+    };
+    let definition = schedule.definition(tx)?.expect("it is no start event");
+    let Some(slot) = definition.after_start.map(|delay| started + delay.millis()) else {
+        return Ok(());
+    };
+    let rule = Rule::AfterStart(Some(slot));
+    if schedule.timings.iter().any(|timing| timing.rule == rule) {
+        return Ok(());
+    }
+    schedule.timings = vec![Timing {
+        rule,
+        ..Timing::of(&definition)?
+    }];
+    schedule.next = Calendar::of(&schedule.timings).after(slot - 1);
+    schedule.save(tx, tx.now())
+}
+
 /// The new timing holds from now on. Slots that came due before are still owed.
 pub(crate) fn define(tx: &mut Tx, name: &str, definition: &ScheduleDefinition) -> Handled {
+    if let Some(search) = &definition.action.recover {
+        definitions::require(
+            tx,
+            DefinitionKind::Search,
+            search,
+            &format!("schedule {name:?}"),
+        )?;
+    }
     let mut schedule = Schedule::named(tx, name)?.map_or_else(
         || Schedule::new(Owner::Schedule(name.into())),
         Arc::unwrap_or_clone,
@@ -186,5 +231,8 @@ pub(crate) fn delete(tx: &mut Tx, name: &str, by: &Text) -> Handled {
     holds::resume(tx, &owner.reach(), &Some("it was deleted".into()), by)?;
     Arc::unwrap_or_clone(tx.require::<Schedule>(owner.key())?).clear_alarm(tx)?;
     tx.delete::<Schedule>(owner.key());
+    if tx.get::<Summons>(name)?.is_some() {
+        tx.delete::<Summons>(name);
+    }
     Ok(())
 }

@@ -24,6 +24,8 @@ pub(super) enum Outcome {
     Missed,
     #[n(3)]
     Overlapped,
+    #[n(4)]
+    Empty,
 }
 
 impl Outcome {
@@ -33,6 +35,7 @@ impl Outcome {
             Self::Failed(_) => RunOutcome::Failed,
             Self::Missed => RunOutcome::Missed,
             Self::Overlapped => RunOutcome::Overlapped,
+            Self::Empty => RunOutcome::Empty,
         }
     }
 }
@@ -66,7 +69,7 @@ impl Run {
         let (id, by, error) = match &self.outcome {
             Outcome::Fired { made, by } => (Some(Id(*made)), by.as_ref(), None),
             Outcome::Failed(error) => (None, None, Some(error)),
-            Outcome::Missed | Outcome::Overlapped => (None, None, None),
+            Outcome::Missed | Outcome::Overlapped | Outcome::Empty => (None, None, None),
         };
         ScheduleRun {
             outcome: self.outcome.kind(),
@@ -88,14 +91,14 @@ pub(crate) struct Runs {
     recent: Vec<Run>,
     /// Slots by [`RunOutcome`].
     #[n(1)]
-    counts: [u64; 4],
+    counts: [u64; 5],
 }
 
 impl Runs {
     pub(super) fn record(&mut self, run: Run) {
         let kind = run.outcome.kind();
         self.counts[kind as usize] += run.slots;
-        if matches!(kind, RunOutcome::Missed | RunOutcome::Overlapped)
+        if !matches!(kind, RunOutcome::Fired | RunOutcome::Failed)
             && let Some(last) = self.recent.first_mut()
             && last.outcome.kind() == kind
         {
@@ -122,7 +125,7 @@ impl Runs {
     pub fn last_failure(&self) -> Option<(i64, &Text)> {
         self.recent.iter().find_map(|run| match &run.outcome {
             Outcome::Failed(error) => Some(Some((run.slot, error))),
-            Outcome::Fired { .. } => Some(None),
+            Outcome::Fired { .. } | Outcome::Empty => Some(None),
             Outcome::Missed | Outcome::Overlapped => None,
         })?
     }
@@ -132,12 +135,13 @@ impl Runs {
     }
 
     pub fn counts(&self) -> RunCounts {
-        let [fired, failed, missed, overlapped] = self.counts;
+        let [fired, failed, missed, overlapped, empty] = self.counts;
         RunCounts {
             fired,
             failed,
             missed,
             overlapped,
+            empty,
         }
     }
 }

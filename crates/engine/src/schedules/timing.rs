@@ -13,7 +13,7 @@ use crate::rejection::{Code, Rejection};
 const MAX_TIMES: usize = 1000;
 const MIN_INTERVAL: Duration = Duration::from_millis(10);
 
-#[derive(Debug, Clone, Encode, Decode)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub(super) enum Rule {
     #[n(0)]
     At(#[n(0)] Vec<i64>),
@@ -39,12 +39,16 @@ pub(super) enum Rule {
         #[n(1)]
         deployed: i64,
     },
+    /// The slot that the last start-up gave it.
+    #[n(4)]
+    AfterStart(#[n(0)] Option<i64>),
 }
 
 impl Rule {
     fn slots(&self) -> Option<Slots> {
         match self {
             Self::At(times) => Some(Slots::At(times.clone())),
+            Self::AfterStart(slot) => Some(Slots::At(Vec::from_iter(*slot))),
             Self::Every { origin, interval } => Slots::every(*origin, *interval),
             Self::Cron { line, zone: name } => {
                 Slots::cron(line, name.as_deref().map_or(Ok(TimeZone::UTC), zone).ok()?).ok()
@@ -85,6 +89,16 @@ impl Timing {
             return Err(invalid("to", "the end must come after the start, from"));
         }
         let rule = match (&definition.cron, definition.every, &definition.at) {
+            (None, None, None) if definition.after_start.is_some() => {
+                limits::duration("after_start", definition.after_start)?;
+                Rule::AfterStart(None)
+            }
+            _ if definition.after_start.is_some() => {
+                return Err(invalid(
+                    "after_start",
+                    "it stands in place of cron, every and at; define two schedules",
+                ));
+            }
             (Some(line), None, None) => {
                 limits::name("cron", line)?;
                 Slots::cron(line, TimeZone::UTC).map_err(|cause| {
@@ -116,7 +130,8 @@ impl Timing {
                 Rule::At(times)
             }
             _ => {
-                return Err(Code::InvalidArgument.because("give exactly one of cron, every and at"));
+                return Err(Code::InvalidArgument
+                    .because("give exactly one of cron, every and at, or after_start"));
             }
         };
         Ok(Self {

@@ -1,5 +1,6 @@
 //! Jobs, leases and requests on a virtual clock.
 
+mod alerts;
 mod blackouts;
 mod breaker;
 mod definitions;

@@ -121,7 +121,7 @@ impl Courier {
         self.spawn_until_stopping(routes::follow(self.clone(), namespace));
     }
 
-    fn spawn_until_stopping(&self, task: impl Future<Output = ()> + Send + 'static) {
+    pub fn spawn_until_stopping(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tasks
             .spawn(self.stopping.clone().run_until_cancelled_owned(task));
     }

@@ -5,15 +5,19 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use weirgate_api as api;
+use weirgate_engine::data::Row;
+use weirgate_engine::hospital::recovery::Recovery;
 use weirgate_engine::{Health, Question};
-use weirgate_store::{Blocker, Room, StoreError};
+use weirgate_store::{Blocker, Room, Search, StoreError};
 
 use crate::asking::{patience, within};
 use crate::hosted::Hosted;
 use crate::http::Refusal;
 use crate::node::Node;
 
-const MAX_QUEUES: usize = 10_000;
+pub(crate) const MAX_QUEUES: usize = 10_000;
+/// Of each state.
+const MAX_RECOVERIES: usize = 100;
 /// The answer comes over a connection of its own, which may have to be made first.
 const BLOCKERS_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -34,13 +38,14 @@ pub(super) struct NamespaceChart {
     pub now: i64,
     pub health: Option<Health>,
     pub queues: Vec<api::Queue>,
+    /// Those that are paused or running. There are none while the store hangs or fails, which is a finding itself.
+    pub recoveries: Vec<api::Recovery>,
     /// Why `health` or `queues` is not whole.
     pub gap: Option<String>,
 }
 
 impl NodeChart {
-    pub async fn gather(node: &Node) -> Self {
-        let hosted = node.namespaces();
+    pub async fn gather(node: &Node, hosted: Vec<Arc<Hosted>>) -> Self {
         let is_stalled = hosted.iter().any(|hosted| hosted.vitals.stall().is_some());
         let blockers = async {
             match is_stalled {
@@ -65,9 +70,10 @@ impl NodeChart {
 
 impl NamespaceChart {
     async fn gather(hosted: Arc<Hosted>) -> Self {
-        let (health, queues) = tokio::join!(
+        let (health, queues, recoveries) = tokio::join!(
             hosted.promptly(hosted.ask(Question::Health)),
             hosted.first_queues(MAX_QUEUES + 1),
+            hosted.promptly(recoveries(&hosted)),
         );
         let cause = |refusal: &Refusal| refusal.rejection.detail.clone();
         let gap = match (&health, &queues) {
@@ -79,8 +85,31 @@ impl NamespaceChart {
             now: hosted.surroundings.presence.now(),
             health: health.ok().map(|told| told.health()),
             queues: queues.unwrap_or_default(),
+            recoveries: recoveries.unwrap_or_default(),
             gap,
             hosted,
         }
     }
+}
+
+async fn recoveries(hosted: &Hosted) -> Result<Vec<api::Recovery>, Refusal> {
+    let mut found = Vec::new();
+    if hosted.vitals.stall().is_some() {
+        return Ok(found);
+    }
+    for state in [api::RecoveryState::Paused, api::RecoveryState::Running] {
+        let search = Search {
+            equal: vec![("state", Recovery::state_cell(state))],
+            ..Search::first(MAX_RECOVERIES, Recovery::TABLE.everything())
+        };
+        found.extend(
+            hosted
+                .rows
+                .select(&search)
+                .await?
+                .iter()
+                .map(Recovery::view),
+        );
+    }
+    Ok(found)
 }

@@ -3,14 +3,19 @@
 //! A new finding is one function, named in one of the three lists here, and a row in docs/troubleshooting.md.
 
 mod chart;
+mod hospital;
 mod namespace;
 mod queues;
 mod store;
 
+use std::sync::Arc;
+
 use weirgate_api::{self as api, Cause, CheckedNamespace, Checkup, Finding, Severity};
 
+pub(crate) use self::chart::MAX_QUEUES;
 use self::chart::{NamespaceChart, NodeChart};
 use crate::asking::in_namespace;
+use crate::hosted::Hosted;
 use crate::node::{DEFAULT_NAMESPACE, Node};
 
 const OF_NODE: &[fn(&NodeChart) -> Option<Finding>] = &[
@@ -29,6 +34,8 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::set_aside,
     namespace::faults,
     namespace::failed_runs,
+    hospital::alerts,
+    hospital::recoveries,
     namespace::unchecked,
 ];
 const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[
@@ -46,7 +53,12 @@ const NAMED: usize = 5;
 
 /// `home` is the namespace that the caller's commands go to unless they name another.
 pub(crate) async fn checkup(node: &Node, home: &str) -> Checkup {
-    let chart = NodeChart::gather(node).await;
+    checkup_of(node, node.namespaces(), home).await
+}
+
+/// Of the node and these namespaces.
+pub(crate) async fn checkup_of(node: &Node, namespaces: Vec<Arc<Hosted>>, home: &str) -> Checkup {
+    let chart = NodeChart::gather(node, namespaces).await;
     let mut findings: Vec<_> = OF_NODE.iter().filter_map(|check| check(&chart)).collect();
     for chart in &chart.namespaces {
         let name = &chart.hosted.name;

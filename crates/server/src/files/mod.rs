@@ -6,7 +6,7 @@ mod holidays;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weirgate_api::FileProblem;
+use weirgate_api::{Definition, FileProblem};
 use weirgate_engine::{Code, Command, Deployment};
 
 pub use self::holidays::calendars_of;
@@ -87,7 +87,20 @@ pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Comma
         );
         return Err(Code::TooLarge.because(detail).into());
     }
+    commands.sort_by_key(names_others);
     Ok(commands)
+}
+
+/// Such a definition comes after the others, since what it names must be there.
+fn names_others(command: &Command) -> bool {
+    let Command::Define { definition, .. } = command else {
+        return false;
+    };
+    match definition {
+        Definition::Alert(_) => true,
+        Definition::Schedule(schedule) => schedule.action.recover.is_some(),
+        _ => false,
+    }
 }
 
 fn read(name: &str, bytes: &[u8], all: &Files) -> Result<Vec<Command>, Vec<FileProblem>> {

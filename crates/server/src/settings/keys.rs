@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
 use serde_json::{Value, json};
-use weirgate_engine::queue::targets::is_mail_domain;
+use weirgate_engine::queue::targets::{check_url, is_mail_domain};
 use weirgate_store::MIN_CONNECTIONS;
 
 use super::Settings;
@@ -38,6 +38,11 @@ pub(super) const KEYS: &[Key] = &[
                 .map_err(|_| help.into())
         },
         show: |all| all.listen.to_string().into(),
+    },
+    Key {
+        name: "public_url",
+        set: |all, text| public_url(text).map(|url| all.public_url = Some(url)),
+        show: |all| json!(all.public_url),
     },
     Key {
         name: "no_auth",
@@ -192,6 +197,13 @@ fn accept(text: &str, is_sound: bool, help: &str) -> Read<String> {
 
 fn filled(text: &str) -> Read<String> {
     accept(text, !text.is_empty(), "give it a value, or leave it out")
+}
+
+fn public_url(text: &str) -> Read<String> {
+    let is_sound = check_url("it", text).is_ok() && !text.contains(['?', '#']);
+    let help =
+        "write the address at which people reach the server, such as https://weirgate.example.org";
+    accept(text.trim_end_matches('/'), is_sound, help)
 }
 
 fn store(text: &str) -> Read<String> {

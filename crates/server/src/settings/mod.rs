@@ -19,6 +19,8 @@ pub struct Settings {
     /// A data folder, or a `postgres://` URL.
     pub store: String,
     pub listen: SocketAddr,
+    /// Where people reach the server, for the links in notifications.
+    pub(crate) public_url: Option<String>,
     pub(crate) no_auth: bool,
     /// For each namespace.
     pub(crate) cache_bytes: usize,
@@ -42,6 +44,7 @@ impl Default for Settings {
         Self {
             store: "./weirgate-data".into(),
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            public_url: None,
             no_auth: false,
             cache_bytes: 64 << 20,
             admin_token: None,

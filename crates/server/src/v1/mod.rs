@@ -1,6 +1,7 @@
 //! `/api/v1`: Weirgate's own API.
 
 mod admin;
+mod alerts;
 mod blackouts;
 mod channels;
 mod definitions;
@@ -42,6 +43,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         blackouts::routes,
         schedules::routes,
         channels::routes,
+        alerts::routes,
         definitions::routes,
         why::routes,
         admin::routes,

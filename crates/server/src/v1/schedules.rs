@@ -72,7 +72,7 @@ async fn delete_schedule(
 
 /// Run a schedule now, out of turn
 ///
-/// The answer has the id of the job, instance or message.
+/// The answer has the id of the job, instance or message. A standing rule gives none: its recovery follows in a moment.
 #[utoipa::path(post, path = "/schedules/{name}/run", tag = "schedules", params(("name" = String, Path)), responses((status = OK, body = Ids)))]
 async fn run_schedule(
     caller: Caller,

@@ -10,8 +10,8 @@ use weirgate_engine::queue::{Job, Queue, Standing};
 use weirgate_store::{Namespace, Search};
 
 use super::operator::MAIL_CAPACITY;
-use super::schedules;
 use super::users::{Told, Users};
+use super::{schedules, watcher};
 
 pub async fn all<R: Row>(namespace: &Namespace) -> Vec<R> {
     namespace
@@ -40,6 +40,7 @@ pub async fn check(namespace: &Namespace, users: &Users) {
     check_order(&jobs);
     schedules::check(&jobs);
     super::recoveries::check(namespace).await;
+    watcher::check(namespace, &jobs).await;
 
     let unfinished = all::<Job>(namespace).await;
     assert_unique(
@@ -72,7 +73,7 @@ fn check_marks(jobs: &[Job], instances: &[Instance], blobs: &[Blob], users: &Use
     let blobs: BTreeMap<_, _> = blobs.iter().map(|blob| (blob.id, &blob.data.0)).collect();
     let of_jobs = jobs
         .iter()
-        .filter(|job| *job.queue != *schedules::QUEUE)
+        .filter(|job| ![schedules::QUEUE, watcher::QUEUE].contains(&&*job.queue))
         .flat_map(|job| job.payload.iter().chain(job.output()))
         .map(|content| {
             let json = match content {
@@ -222,6 +223,7 @@ fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSe
 /// The tables that hold rows although all work has ended.
 pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
     let lasting = [
+        "alerts",
         "blobs",
         "cohorts",
         "tallies",

@@ -7,6 +7,7 @@ mod operator;
 mod recoveries;
 mod schedules;
 mod users;
+mod watcher;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -54,6 +55,9 @@ impl World {
         for command in operator::set_up().into_iter().chain([users::deployment()]) {
             owner.call(command).await.unwrap();
         }
+        for command in watcher::set_up() {
+            owner.call(command).await.unwrap();
+        }
         let (trouble, users) = (rng.u32(2..30), Users::new(rng.fork()));
         Self {
             rng,
@@ -76,6 +80,9 @@ impl World {
             let command = recoveries::act(&self.namespace, &mut self.rng, self.now).await;
             let (ticket, request) = self.users.command(command, 0);
             self.owner.engine.submit(ticket, request);
+        }
+        if self.rng.u8(..50) == 0 {
+            self.watch().await;
         }
         match self.rng.u8(..20) {
             0..6 => {
@@ -228,6 +235,9 @@ impl World {
             self.now += 12 * 3_600_000;
             self.owner.engine.advance(self.now);
             self.owner.settle().await;
+            for selection in watcher::selections(&self.namespace).await {
+                self.owner.call(selection).await.unwrap();
+            }
             for fault in audit::all::<Fault>(&self.namespace).await {
                 let retry = Command::Retry {
                     target: Target::Fault(fault.id),
@@ -235,7 +245,7 @@ impl World {
                 };
                 self.owner.call(retry).await.unwrap();
             }
-            for queue in QUEUES.into_iter().chain([schedules::QUEUE]) {
+            for queue in QUEUES.into_iter().chain([schedules::QUEUE, watcher::QUEUE]) {
                 while let deliveries @ [_, ..] = &self
                     .owner
                     .call(users::lease(queue, 1000, 1000))
