@@ -104,6 +104,7 @@ fn describe(fault: &Fault) -> Text {
         "Worker" => fault.worker,
         "Target" => fault.target,
         "Policy" => fault.policy,
+        "Policy problem" => fault.policy_problem,
         "After recovery" => fault.after_recovery,
         "Closed" => fault.closed,
         "Closed by" => fault.closed_by,

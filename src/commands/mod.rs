@@ -19,6 +19,7 @@ mod jobs;
 mod message;
 mod namespaces;
 mod pause;
+mod policies;
 mod processes;
 mod queues;
 mod recover;
@@ -70,6 +71,8 @@ pub enum Command {
     #[command(subcommand)]
     Faults(faults::Faults),
     #[command(subcommand)]
+    Policies(policies::Policies),
+    #[command(subcommand)]
     Searches(searches::Searches),
     #[command(subcommand)]
     Recoveries(recoveries::Recoveries),
@@ -117,6 +120,7 @@ impl Command {
             Self::Processes(command) => command.run(&client()?, output).await,
             Self::Instances(command) => command.run(&client()?, output).await,
             Self::Faults(command) => command.run(&client()?, output).await,
+            Self::Policies(command) => command.run(&client()?, output).await,
             Self::Searches(command) => command.run(&client()?, output).await,
             Self::Recover(command) => command.run(&client()?, output).await,
             Self::Abort(command) => command.run(&client()?, output).await,

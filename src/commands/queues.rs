@@ -171,6 +171,7 @@ fn describe(queue: &Queue) -> Text {
     let fields = fields![
         "Waiting" => waiting,
         "Aborted" => counts.aborted,
+        "Moved away" => (counts.moved > 0).then_some(counts.moved),
         "Wait time" => spread(&status.wait_time),
         "Run time" => spread(&status.run_time),
         "Workers" => workers.collect::<Vec<_>>(),

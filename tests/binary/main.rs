@@ -12,6 +12,7 @@ mod doctor;
 mod fsync;
 mod http;
 mod outage;
+mod policies;
 mod raw;
 mod recovery;
 mod run;

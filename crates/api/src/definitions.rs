@@ -57,6 +57,7 @@ kinds! {
     Blackout(BlackoutDefinition): "blackout", "blackouts";
     Schedule(crate::ScheduleDefinition): "schedule", "schedules";
     Channel(ChannelDefinition): "channel", "channels";
+    Policy(crate::PolicyDefinition): "policy", "policies";
     Search(crate::SearchDefinition): "search", "searches";
     Alert(crate::AlertDefinition): "alert", "alerts";
 }

@@ -14,6 +14,10 @@ pub enum FaultState {
     Retried,
     Aborted,
     Skipped,
+    /// A policy put its job into another queue.
+    Moved,
+    /// A policy threw it as a BPMN error.
+    Rethrown,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -89,6 +93,8 @@ pub struct Fault {
     pub target: Option<String>,
     /// The policy that applied.
     pub policy: Option<String>,
+    /// Why that policy could not do what it says.
+    pub policy_problem: Option<String>,
     /// The recovery after which the work failed again.
     pub after_recovery: Option<Id>,
     /// The job's failed attempts, oldest first.

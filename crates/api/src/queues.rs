@@ -93,6 +93,8 @@ pub struct JobCounts {
     pub faulted: u64,
     pub completed: u64,
     pub aborted: u64,
+    /// Jobs that a policy has moved to another queue.
+    pub moved: u64,
 }
 
 impl JobCounts {

@@ -34,6 +34,7 @@ mod diagnosis;
 mod error;
 mod leases;
 mod outcome;
+mod policies;
 mod recoveries;
 mod routes;
 mod transport;

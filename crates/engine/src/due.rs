@@ -7,6 +7,7 @@ use weirgate_api::UpcomingKind;
 
 use crate::data::{Cell, Column, Key, Packed, Row, TableSpec, Text};
 use crate::holds;
+use crate::hospital::policy;
 use crate::hospital::recovery;
 use crate::process::{self, Path, Work};
 use crate::queue::{self, Bundle, Line};
@@ -93,6 +94,13 @@ pub(crate) enum Errand {
         #[n(0)]
         recovery: i64,
     },
+    #[n(10)]
+    ApplyPolicy {
+        #[n(0)]
+        fault: i64,
+        #[n(1)]
+        action: policy::Action,
+    },
 }
 
 impl Due {
@@ -177,6 +185,9 @@ impl Item {
                         format!("the next steps of instance {instance}")
                     }
                     Some(Errand::Recover { recovery }) => format!("recovery {recovery}"),
+                    Some(Errand::ApplyPolicy { fault, .. }) => {
+                        format!("the policy of fault {fault}")
+                    }
                     Some(errand) => format!("{errand:?}"),
                     None => "work that was cancelled since".into(),
                 }
@@ -206,6 +217,7 @@ impl Item {
                     Errand::ReadyJob { job } => queue::end_hold(tx, *job),
                     Errand::Schedule(owner) => schedules::wake(tx, owner),
                     Errand::Recover { recovery } => recovery::advance(tx, *recovery),
+                    Errand::ApplyPolicy { fault, action } => policy::carry_out(tx, *fault, action),
                     Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));

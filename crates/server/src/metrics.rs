@@ -109,7 +109,9 @@ const OF_QUEUE: &[Metric<Queue>] = &[
     counter(
         "weirgate_queue_enqueued",
         "Jobs ever made.",
-        |Queue { counts, .. }| one((counts.unfinished() + counts.completed + counts.aborted) as f64),
+        |Queue { counts, .. }| {
+            one((counts.unfinished() + counts.completed + counts.aborted + counts.moved) as f64)
+        },
     ),
     counter(
         "weirgate_queue_completed",

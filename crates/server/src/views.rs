@@ -244,6 +244,7 @@ pub(crate) fn fault(fault: &Fault) -> api::Fault {
         worker: string(&fault.worker),
         target: string(&fault.target),
         policy: string(&fault.policy),
+        policy_problem: string(&fault.policy_problem),
         after_recovery: fault.after.map(|mended| Id(mended.recovery)),
         attempts: attempts(&fault.attempts),
         closed: closing.map(|closing| Time::from_millis(closing.at)),

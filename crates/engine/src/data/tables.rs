@@ -5,6 +5,7 @@ use crate::alerts::Alert;
 use crate::definitions::{Defined, Happening};
 use crate::due::Due;
 use crate::holds::{Holds, Parked};
+use crate::hospital::policy::Rule;
 use crate::hospital::recovery::{Portion, Recovery, Round};
 use crate::hospital::{Cohort, Fault, Tally};
 use crate::process::{
@@ -72,6 +73,7 @@ tables! {
     subscriptions: Subscription,
     messages: Message,
     strays: Stray,
+    policies: Rule,
     faults: Fault,
     closed_faults: Finished<Fault>,
     cohorts: Cohort,

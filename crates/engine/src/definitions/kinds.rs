@@ -24,6 +24,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         Definition::Schedule(schedule) => schedules::check(schedule),
         Definition::Alert(alert) => alerts::check(alert),
         Definition::Channel(channel) => queue::targets::check_channel(name, channel),
+        Definition::Policy(policy) => hospital::policy::check(policy),
         Definition::Search(search) => hospital::check_search(search),
     }
 }
@@ -35,6 +36,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
         Definition::Schedule(schedule) => schedules::define(tx, name, schedule),
         Definition::Alert(alert) => alerts::define(tx, name, alert),
         Definition::Channel(_) => queue::targets::define_channel(tx, name),
+        Definition::Policy(policy) => hospital::policy::define(tx, name, policy),
         Definition::Search(_) => Ok(()),
     }
 }
@@ -46,6 +48,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
         DefinitionKind::Schedule => schedules::delete(tx, name, by),
         DefinitionKind::Alert => alerts::delete(tx, name, by),
         DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
+        DefinitionKind::Policy => hospital::policy::delete(tx, name),
         DefinitionKind::Search => Ok(()),
     }
 }

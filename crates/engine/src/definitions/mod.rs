@@ -200,12 +200,14 @@ pub(crate) fn amend(
 
 pub(crate) fn delete(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text) -> Handled {
     let key = Defined::key_of(kind, name);
-    if tx.get::<Defined>(key.clone())?.is_some() {
-        tx.delete::<Defined>(key);
-    } else if !kinds::exists_undefined(tx, kind, name)? {
+    let is_defined = tx.get::<Defined>(key.clone())?.is_some();
+    if !is_defined && !kinds::exists_undefined(tx, kind, name)? {
         return Err(no_such(kind, name).into());
     }
     kinds::uninstall(tx, kind, name, by)?;
+    if is_defined {
+        tx.delete::<Defined>(key);
+    }
     Happening::new(tx, by, kind.singular(), name, "deleted", &[]).record(tx);
     Ok(())
 }

@@ -144,8 +144,9 @@ pub(super) fn explain_fault(tx: &mut Tx, id: i64, why: &mut Why) -> Handled {
         why.subjects.push(format!("fault {id} (open)"));
         why.reasons
             .extend(about(&format!("fault {id}"), vec![jobs::faulted(&fault)]));
-    } else if closed?.is_some() {
-        why.subjects.push(format!("fault {id} (closed)"));
+    } else if let Some(closing) = closed?.and_then(|closed| closed.0.closing.clone()) {
+        why.subjects
+            .push(format!("fault {id} (closed by {})", closing.by));
     }
     Ok(())
 }

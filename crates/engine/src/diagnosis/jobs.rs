@@ -4,7 +4,7 @@ use weirgate_api::{Cause, Why};
 
 use super::queues;
 use super::wording::{about, cause, length, of_hold, time, word};
-use crate::data::Finished;
+use crate::data::{Finished, Text};
 use crate::holds::{self, Reach};
 use crate::hospital::Fault;
 use crate::queue::{self, Job, Lane, Queue, Standing};
@@ -86,10 +86,14 @@ fn own_causes(tx: &mut Tx, job: &Job, queue: &Queue) -> Handled<Vec<Cause>> {
 pub(super) fn faulted(fault: &Fault) -> Cause {
     let (id, failure) = (fault.id, &fault.failure);
     let message = crate::limits::cut(&failure.message, 500);
+    let policy = match (&fault.policy, &fault.policy_problem) {
+        (Some(name), Some(problem)) => format!(" (policy {} {problem})", word(name)),
+        (name, _) => under(name.as_ref()),
+    };
     cause(
         "faulted",
         format!(
-            "fault {id} is open since {}: {} {message}",
+            "fault {id} is open since {}{policy}: {} {message}",
             time(fault.raised),
             failure.code
         ),
@@ -98,13 +102,20 @@ pub(super) fn faulted(fault: &Fault) -> Cause {
     )
 }
 
+fn under(policy: Option<&Text>) -> String {
+    policy.map_or(String::new(), |name| {
+        format!(" under policy {}", word(name))
+    })
+}
+
 fn not_due(job: &Job, due: i64) -> Cause {
     let detail = match job.errors.last() {
         Some(error) => format!(
-            "attempt {} failed with {}, so it backs off until {}",
+            "attempt {} failed with {}, so it backs off until {}{}",
             error.number,
             error.code,
-            time(due)
+            time(due),
+            under(job.policy())
         ),
         None => format!("it is delayed until {}", time(due)),
     };

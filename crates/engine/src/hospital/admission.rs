@@ -2,22 +2,29 @@
 
 use std::sync::Arc;
 
+use super::policy::{self, Case, Rule};
 use super::recovery::{self, Mended};
 use super::{Closing, Closure, Failure, Fault, census, signature};
 use crate::data::{Finished, Text};
 use crate::definitions::Happening;
+use crate::due::{Due, Errand};
 use crate::process::{self, Instance, Place};
 use crate::queue::Job;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
-pub(crate) fn admit_job(tx: &mut Tx, job: &Job, failure: Failure) -> Handled<i64> {
+pub(crate) fn admit_job(
+    tx: &mut Tx,
+    job: &Job,
+    failure: Failure,
+    rule: Option<&Rule>,
+) -> Handled<i64> {
     let fault = Fault {
         attempts: job.errors.clone(),
         after: job.mended.as_deref().copied(),
         ..of_job(tx, job, failure)
     };
-    let id = admit(tx, fault)?;
+    let id = admit(tx, fault, rule)?;
     if let Some(task) = &job.task {
         process::mark_faulted(tx, task.step(), id)?;
     }
@@ -39,7 +46,14 @@ pub(crate) fn admit_step(
         after,
         ..new(tx, failure)
     };
-    admit(tx, fault)
+    let case = Case {
+        failure: &fault.failure,
+        job: None,
+        place: fault.place.as_ref(),
+        key: fault.business_key.as_deref(),
+    };
+    let rule = policy::find(tx, &case)?;
+    admit(tx, fault, rule.as_deref())
 }
 
 /// The job's latest attempt failed, and another one is coming.
@@ -63,7 +77,12 @@ pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handle
     file(tx, fault, by, closure)
 }
 
-fn admit(tx: &mut Tx, mut fault: Fault) -> Handled<i64> {
+fn admit(tx: &mut Tx, mut fault: Fault, rule: Option<&Rule>) -> Handled<i64> {
+    fault.policy = rule.map(|rule| rule.name.clone());
+    if let Some(action) = rule.and_then(|rule| rule.then.clone()) {
+        let fault = fault.id;
+        Due::schedule(tx, tx.now(), Errand::ApplyPolicy { fault, action });
+    }
     if let Some(place) = &fault.place {
         process::count_faults(tx, place.step.instance(), 1)?;
     }
@@ -86,16 +105,13 @@ fn file(tx: &mut Tx, mut fault: Fault, by: &Text, closure: Closure) -> Handled {
 }
 
 fn of_job(tx: &mut Tx, job: &Job, failure: Failure) -> Fault {
-    let attempt = job
-        .errors
-        .last()
-        .filter(|error| error.number == job.attempt);
-    let of_instance = job.task.as_ref().and_then(|task| task.business_key.clone());
+    let attempt = job.current_error();
     Fault {
         job: Some(job.id),
         queue: Some(job.queue.clone()),
         place: job.task.as_ref().map(|task| task.place.clone()),
-        business_key: of_instance.or_else(|| job.key.clone()),
+        business_key: job.business_key().cloned(),
+        policy: job.policy().cloned(),
         worker: attempt.and_then(|attempt| attempt.worker.clone()),
         target: attempt.and_then(|attempt| attempt.target.clone()),
         attempts: attempt.into_iter().cloned().collect(),
@@ -119,6 +135,7 @@ fn new(tx: &mut Tx, failure: Failure) -> Fault {
         target: None,
         business_key: None,
         policy: None,
+        policy_problem: None,
         after: None,
     }
 }

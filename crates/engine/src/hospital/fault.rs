@@ -105,6 +105,9 @@ pub struct Fault {
     /// The recovery after which the work failed again.
     #[n(14)]
     pub after: Option<Mended>,
+    /// Why the policy could not do what it says.
+    #[n(15)]
+    pub policy_problem: Option<Text>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -128,6 +131,10 @@ pub enum Closure {
     Aborted,
     #[n(3)]
     Skipped,
+    #[n(4)]
+    Moved,
+    #[n(5)]
+    Rethrown,
 }
 
 impl Fault {
@@ -145,6 +152,8 @@ impl Fault {
             None => (FaultState::Open, NeedsRecovery),
             Some(Closure::RetriedAutomatically) => (FaultState::Retried, RetriedAutomatically),
             Some(Closure::Retried) => (FaultState::Retried, Recovered),
+            Some(Closure::Moved) => (FaultState::Moved, NotRecoverable),
+            Some(Closure::Rethrown) => (FaultState::Rethrown, Recovered),
             Some(Closure::Aborted) => (FaultState::Aborted, NotRecoverable),
             Some(Closure::Skipped) => (FaultState::Skipped, Recovered),
         }

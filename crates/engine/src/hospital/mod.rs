@@ -3,6 +3,7 @@
 mod admission;
 mod census;
 mod fault;
+pub(crate) mod policy;
 pub mod recovery;
 mod searches;
 mod signature;

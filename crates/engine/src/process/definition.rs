@@ -94,6 +94,17 @@ pub struct Definition {
     model: OnceLock<Arc<model::Process>>,
 }
 
+pub(crate) fn newest_model(tx: &mut Tx, process: &str) -> Handled<Option<Arc<model::Process>>> {
+    let Some(process) = tx.get::<Process>(process)? else {
+        return Ok(None);
+    };
+    Ok(Some(
+        tx.require::<Definition>(process.definition)?
+            .model()
+            .clone(),
+    ))
+}
+
 impl Definition {
     pub(super) fn model(&self) -> &Arc<model::Process> {
         self.model.get_or_init(|| {

@@ -42,6 +42,9 @@ pub struct Instance {
     /// The key of the message that started it, whose start lock it holds.
     #[n(9)]
     pub start_key: Option<Text>,
+    /// How many of its failures policies have skipped or rethrown.
+    #[n(10)]
+    pub policy_passes: Option<u32>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -121,7 +124,7 @@ impl Instance {
         Ok(())
     }
 
-    pub(super) fn update(tx: &mut Tx, id: i64, change: impl FnOnce(&mut Self)) -> Handled {
+    pub(crate) fn update(tx: &mut Tx, id: i64, change: impl FnOnce(&mut Self)) -> Handled {
         let mut instance = Arc::unwrap_or_clone(tx.require::<Self>(id)?);
         let before = instance.state();
         change(&mut instance);
@@ -190,6 +193,7 @@ pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
         started: now,
         open_faults: 0,
         unbroken_steps: 0,
+        policy_passes: None,
         ending: None,
         business_key,
         start_key,

@@ -16,7 +16,7 @@ mod trace;
 mod variables;
 
 pub use definition::{Definition, Process, Version};
-pub(crate) use definition::{MessageStart, deploy};
+pub(crate) use definition::{MessageStart, deploy, newest_model};
 pub(crate) use events::{fire_early, fire_timer};
 pub(crate) use flow::Token;
 pub use instance::{Ending, Instance};
@@ -27,7 +27,7 @@ pub(crate) use skipping::skip;
 pub use step::{Awaited, Path, Phase, Place, Step, Then, Wait};
 pub(crate) use strays::{Stray, forget as forget_stray};
 pub(crate) use tasks::{
-    complete_task, is_caught, mark_faulted, output_of, retry, set_locals, task_input,
+    complete_task, is_caught, mark_faulted, output_of, rethrow, retry, set_locals, task_input,
     throw_from_task,
 };
 pub use trace::{Entry, Event, Trace};

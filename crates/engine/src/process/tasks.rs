@@ -92,6 +92,21 @@ pub(crate) fn throw_from_task(tx: &mut Tx, path: &Path, error: &BpmnError) -> Ha
     })
 }
 
+/// The step's fault has just been closed, and its job ended.
+pub(crate) fn rethrow(tx: &mut Tx, path: &Path, code: &str) -> Handled {
+    Run::on(tx, path.instance(), |run| {
+        let mut step = run.step(path)?.expect("a fault has its step");
+        (step.fault, step.job) = (None, None);
+        run.save(step);
+        Ok(())
+    })?;
+    let error = BpmnError {
+        code: code.into(),
+        ..BpmnError::default()
+    };
+    throw_from_task(tx, path, &error)
+}
+
 pub(crate) fn mark_faulted(tx: &mut Tx, path: &Path, fault: i64) -> Handled {
     Run::on(tx, path.instance(), |run| {
         let mut step = run.step(path)?.expect("a job has its step");

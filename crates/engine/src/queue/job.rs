@@ -61,6 +61,8 @@ pub struct Job {
     /// A recovery retried it, and it has had no fault since.
     #[n(17)]
     pub mended: Option<Box<Mended>>,
+    #[n(18)]
+    pub ruling: Option<Box<Ruling>>,
 }
 
 #[derive(Debug, Clone, Default, Encode, Decode)]
@@ -113,6 +115,18 @@ pub enum Standing {
     /// The engine made it while its queue was full.
     #[n(8)]
     Deferred,
+}
+
+/// What policies have decided for a job since it was made or last retried by a person.
+#[derive(Debug, Clone, Default, Encode, Decode)]
+pub struct Ruling {
+    /// That of its latest failure, and the attempts that it allows.
+    #[n(0)]
+    pub(super) policy: Option<Text>,
+    #[n(1)]
+    pub(super) attempts: Option<u32>,
+    #[n(2)]
+    pub(super) moved_from: Vec<Text>,
 }
 
 /// Its times are on the lease clock.
@@ -224,14 +238,56 @@ impl Job {
             .task
             .as_ref()
             .map_or(queue.attempts(), |task| task.retries);
-        self.stated_attempts
-            .unwrap_or(allowed.saturating_sub(self.failures))
+        match self.ruling.as_ref().and_then(|ruling| ruling.attempts) {
+            Some(by_policy) => by_policy.saturating_sub(self.failures),
+            None => self
+                .stated_attempts
+                .unwrap_or(allowed.saturating_sub(self.failures)),
+        }
+    }
+
+    /// That of its latest failure.
+    pub fn policy(&self) -> Option<&Text> {
+        self.ruling.as_ref()?.policy.as_ref()
+    }
+
+    pub fn moved_from(&self) -> &[Text] {
+        self.ruling
+            .as_ref()
+            .map_or(&[], |ruling| &ruling.moved_from)
+    }
+
+    /// Of its instance, or the key of a plain job.
+    pub(crate) fn business_key(&self) -> Option<&Text> {
+        let of_instance = self
+            .task
+            .as_ref()
+            .and_then(|task| task.business_key.as_ref());
+        of_instance.or(self.key.as_ref())
+    }
+
+    /// How its latest delivery failed, if it did.
+    pub(crate) fn current_error(&self) -> Option<&Attempt> {
+        self.errors
+            .last()
+            .filter(|error| error.number == self.attempt)
     }
 
     pub(crate) fn with(&self, standing: Standing) -> Self {
         Self {
             standing,
             ..self.clone()
+        }
+    }
+
+    /// Ready, with all its attempts.
+    pub(super) fn afresh(&self) -> Self {
+        Self {
+            failures: 0,
+            lapses: 0,
+            stated_attempts: None,
+            ruling: None,
+            ..self.with(Standing::Ready)
         }
     }
 

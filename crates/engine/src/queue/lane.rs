@@ -115,6 +115,15 @@ pub(super) fn update(
     Ok(None)
 }
 
+/// Takes a faulted job out of its lane, if it is in one. Returns what [`update`] does.
+pub(super) fn withdraw(tx: &mut Tx, queue: &mut Queue, job: &Job) -> Handled<Option<i64>> {
+    let Some(berth) = &job.berth else {
+        return Ok(None);
+    };
+    tx.delete::<Claim>(Claim::blocked_keys(&job.queue).text(&berth.key));
+    leave(tx, queue, job, berth)
+}
+
 /// The job as it stands, if its row is out of date.
 ///
 /// A job with no priority or delay is let in without a read or write of its row, which saves a third of what order

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weirgate_api::{Duration, Json};
 
-use super::failure::{self, fault};
+use super::failure::{self, fault_at_once};
 use super::gate::Pace;
 use super::results::held;
 use super::transition::{save, save_at};
@@ -57,7 +57,7 @@ pub(crate) fn lease(tx: &mut Tx, order: &LeaseOrder) -> Handled<Reply> {
             return Ok(());
         }
         let (payload, headers) = match payload(tx, &job, &order.fetch, &mut room) {
-            Err(Stop::Failed(failure)) => return fault(tx, &job, (*job).clone(), failure),
+            Err(Stop::Failed(failure)) => return fault_at_once(tx, &job, (*job).clone(), failure),
             other => other?,
         };
         let (token, now) = (tx.random.u64(..), tx.lease_clock());

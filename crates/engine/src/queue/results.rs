@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weirgate_api::{BpmnError, Json};
 
-use super::failure::{fail, fault};
+use super::failure::{fail, fault_at_once};
 use super::transition::{save, save_at};
 use super::{Job, Queue, Standing, breaker};
 use crate::command::Outcome;
@@ -131,7 +131,7 @@ fn throw(tx: &mut Tx, job: &Job, error: &BpmnError) -> Handled {
             let mut queue = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
             breaker::answered(tx, &mut queue, job.id);
             tx.put(queue);
-            fault(tx, job, thrown, failure)
+            fault_at_once(tx, job, thrown, failure)
         }
     }
 }
@@ -142,11 +142,8 @@ pub(crate) fn revive(tx: &mut Tx, job: &Job, mended: Option<Mended>) -> Handled 
         tx,
         job,
         Job {
-            failures: 0,
-            lapses: 0,
-            stated_attempts: None,
             mended: mended.map(Box::new),
-            ..job.with(Standing::Ready)
+            ..job.afresh()
         },
     )
 }

@@ -37,6 +37,9 @@ pub struct Queue {
     pub(crate) has_channel: bool,
     #[n(6)]
     pub(super) breaker: Breaker,
+    /// Jobs that have left for another queue.
+    #[n(7)]
+    pub(super) moved: u64,
 }
 
 /// Only what a definition states, so that the rest follows the defaults.
@@ -171,6 +174,7 @@ impl Queue {
             faulted,
             completed,
             aborted,
+            moved: self.moved,
         }
     }
 

@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::{Job, Queue, Standing, breaker, bundle, depth, lane};
-use crate::data::{Claim, Finished};
+use super::{Job, Queue, Ruling, Standing, breaker, bundle, depth, lane};
+use crate::data::{Claim, Finished, Text};
 use crate::monitor::{Effect, JobEvent};
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -47,13 +47,7 @@ pub(super) fn save_at(
     }
     depth::plan_admission(tx, &mut queue);
     tx.put(queue);
-    if let Some(next) = next_in_lane {
-        let next = tx.require::<Job>(next)?;
-        let Standing::Behind { due } = next.standing else {
-            unreachable!("only the first job of a lane moves")
-        };
-        save(tx, &next, next.with(after_delay(tx.now(), due - tx.now())))?;
-    }
+    next_in_lane.map_or(Ok(()), |next| let_in(tx, next))?;
     if !job.is_finished() {
         return Ok(Some(tx.put(job)));
     }
@@ -63,6 +57,47 @@ pub(super) fn save_at(
     tx.delete::<Job>(job.id);
     tx.put(Finished(job));
     Ok(None)
+}
+
+fn let_in(tx: &mut Tx, id: i64) -> Handled {
+    let next = tx.require::<Job>(id)?;
+    let Standing::Behind { due } = next.standing else {
+        unreachable!("only the first job of a lane moves")
+    };
+    save(tx, &next, next.with(after_delay(tx.now(), due - tx.now())))
+}
+
+/// A faulted job arrives in another queue as a new one would, but with its id and its errors.
+pub(crate) fn transfer(tx: &mut Tx, job: &Job, to: &Text) -> Handled {
+    let mut from = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
+    let next_in_lane = lane::withdraw(tx, &mut from, job)?;
+    *from.count(&job.standing) -= 1;
+    from.moved += 1;
+    tx.put(from);
+    next_in_lane.map_or(Ok(()), |next| let_in(tx, next))?;
+    let mut dedupe = None;
+    if let Some(key) = &job.dedupe {
+        tx.delete::<Claim>(Claim::dedupe(&job.queue, key));
+        // Where another job has the key, this one goes without it rather than be lost.
+        let claim = Claim::dedupe(to, key);
+        if Claim::holder(tx, &claim)?.is_none() {
+            Claim::take(tx, &claim, job.id);
+            dedupe = Some(key.clone());
+        }
+    }
+    let ruling = Ruling {
+        moved_from: [job.moved_from(), std::slice::from_ref(&job.queue)].concat(),
+        ..Ruling::default()
+    };
+    let moved = Job {
+        queue: to.clone(),
+        standing: depth::first_standing(&*Queue::open(tx, to)?),
+        berth: None,
+        dedupe,
+        ruling: Some(Box::new(ruling)),
+        ..job.afresh()
+    };
+    save_at(tx, None, moved, None).map(drop)
 }
 
 pub(super) fn save(tx: &mut Tx, before: &Job, job: Job) -> Handled {
@@ -93,10 +128,7 @@ fn observe(tx: &mut Tx, queue: &Queue, before: Option<&Job>, job: &Job) {
     {
         report(JobEvent::Ran(elapsed));
         if queue.is_worked_by_server() {
-            let error = job
-                .errors
-                .last()
-                .filter(|error| error.number == job.attempt);
+            let error = job.current_error();
             if error.is_some() || matches!(job.standing, Standing::Completed { .. }) {
                 report(JobEvent::Delivered(error.cloned().map(Box::new)));
             }

@@ -7,6 +7,7 @@ mod definitions;
 mod leases;
 mod limits;
 mod order;
+mod policies;
 mod queues;
 mod recoveries;
 mod requests;

@@ -6,6 +6,7 @@ mod flow;
 mod holds;
 mod instances;
 mod messages;
+mod policies;
 mod random;
 mod recoveries;
 mod repairs;

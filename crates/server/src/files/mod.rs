@@ -97,7 +97,7 @@ fn names_others(command: &Command) -> bool {
         return false;
     };
     match definition {
-        Definition::Alert(_) => true,
+        Definition::Alert(_) | Definition::Policy(_) => true,
         Definition::Schedule(schedule) => schedule.action.recover.is_some(),
         _ => false,
     }

@@ -10,6 +10,7 @@ mod instances;
 mod jobs;
 mod openapi;
 mod pauses;
+mod policies;
 mod processes;
 mod queues;
 mod reading;
@@ -37,6 +38,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         processes::routes,
         instances::routes,
         faults::routes,
+        policies::routes,
         searches::routes,
         recoveries::routes,
         pauses::routes,

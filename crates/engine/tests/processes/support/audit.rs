@@ -93,6 +93,7 @@ pub fn check(sandbox: &Sandbox) {
             "finished_instances",
             "finished_jobs",
             "message_starts",
+            "policies",
             "processes",
             "queues",
             "traces",

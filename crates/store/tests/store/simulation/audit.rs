@@ -39,6 +39,7 @@ pub async fn check(namespace: &Namespace, users: &Users) {
     check_counters(&jobs, &instances, namespace).await;
     check_order(&jobs);
     schedules::check(&jobs);
+    super::policies::check(namespace, &jobs).await;
     super::recoveries::check(namespace).await;
     watcher::check(namespace, &jobs).await;
 
@@ -121,7 +122,10 @@ fn check_order(jobs: &[Job]) {
         let is_behind = |job: &Job| matches!(job.standing, Standing::Behind { .. });
         if queue == "sms" {
             let moving = jobs.iter().filter(|job| {
-                !job.is_finished() && !is_behind(job) && job.state() != JobState::Faulted
+                !job.is_finished()
+                    && !is_behind(job)
+                    && !matches!(job.standing, Standing::Deferred)
+                    && job.state() != JobState::Faulted
             });
             assert!(
                 moving.count() <= 1,
@@ -231,6 +235,7 @@ pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
         "holds",
         "schedules",
         "queues",
+        "policies",
         "processes",
         "versions",
         "definitions",

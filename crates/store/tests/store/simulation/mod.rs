@@ -4,6 +4,7 @@
 
 mod audit;
 mod operator;
+mod policies;
 mod recoveries;
 mod schedules;
 mod users;

@@ -273,6 +273,7 @@ impl Users {
             33..36 => operator::act(&mut self.rng, now),
             36 => Command::TakeBack { job: recent },
             37 => Command::RunNow { job: recent },
+            52..55 => super::policies::act(&mut self.rng),
             55.. if !self.held.is_empty() => self.work(&mut plan),
             _ => {
                 plan.wait = self.rng.i64(-3000..3000).max(0);
