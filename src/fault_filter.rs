@@ -59,6 +59,9 @@ pub struct Filter {
     /// Those with this business key, or of jobs with this key
     #[arg(long, value_name = "KEY")]
     business_key: Option<String>,
+    /// Those of instances with this value in a variable that the process indexes
+    #[arg(long, value_name = "NAME=VALUE")]
+    variable: Option<weirgate_api::VariableValue>,
     /// Those raised since then: 2h for two hours ago, 02:00, or an RFC 3339 time
     #[arg(long, value_name = "TIME", value_parser = when::parse_past)]
     since: Option<Moment>,
@@ -84,6 +87,7 @@ impl Filter {
             policy: self.policy,
             instance: self.instance,
             business_key: self.business_key,
+            variable: self.variable,
             since: self.since,
             before: self.before,
         }

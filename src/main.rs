@@ -13,6 +13,7 @@ mod signals;
 mod spreadsheet;
 mod text;
 mod when;
+mod work_filter;
 
 use std::process::ExitCode;
 

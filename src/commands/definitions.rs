@@ -2,29 +2,15 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::Value;
-use weirgate_api::{HistoryEntry, HistoryFilter, Paging};
+use weirgate_api::Paging;
 use weirgate_client::Client;
 
-use crate::listing::Listing;
 use crate::output::{self, Output};
-use crate::text::{Row, cells};
 
 /// Write the definitions as `apply` reads them
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  weirgate export > definitions.toml")]
 pub struct Export {}
-
-/// List what has happened to definitions, pauses and blackouts, newest first
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  weirgate history queue mail")]
-pub struct History {
-    /// Only those of this kind, such as queue or blackout
-    kind: Option<String>,
-    /// Only those with this name
-    name: Option<String>,
-    #[command(flatten)]
-    listing: Listing,
-}
 
 impl Export {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
@@ -50,37 +36,5 @@ impl Export {
             true => output::print_json(&tables),
             false => output::print_bytes(toml::to_string(&tables)?.as_bytes()),
         }
-    }
-}
-
-impl History {
-    pub async fn run(self, client: &Client, output: Output) -> Result<()> {
-        let page = async |Paging { limit, cursor }| {
-            client
-                .history(&HistoryFilter {
-                    kind: self.kind.clone(),
-                    name: self.name.clone(),
-                    limit,
-                    cursor,
-                })
-                .await
-        };
-        self.listing.show(output, "entries", page).await
-    }
-}
-
-impl Row for HistoryEntry {
-    const HEADER: &[&str] = &["AT", "BY", "KIND", "NAME", "ACTION", "FILE", "DETAILS"];
-
-    fn cells(&self) -> Vec<String> {
-        cells![
-            self.at,
-            self.by,
-            self.kind,
-            self.name,
-            self.action,
-            self.file,
-            self.details
-        ]
     }
 }

@@ -1,16 +1,16 @@
 use anyhow::Result;
 use serde_json::json;
 use weirgate_api::{
-    FireTimer, Id, Instance, InstanceDetail, InstanceFilter, InstanceState, Paging, SetVariables,
-    Step, TraceEntry, Wait,
+    FireTimer, Id, Instance, InstanceDetail, SetVariables, Step, TraceEntry, VariableChange, Wait,
 };
 use weirgate_client::Client;
 
 use crate::action::{Action, Targets, Why};
 use crate::input::Vars;
-use crate::listing::{Listing, one_of};
+use crate::listing::Listing;
 use crate::output::Output;
 use crate::text::{Cell, Row, Text, cells, count, fields, word};
+use crate::work_filter::OfInstances;
 
 /// Look at, change and cancel instances of processes
 #[derive(clap::Subcommand)]
@@ -19,17 +19,10 @@ pub enum Instances {
     /// List instances, newest first
     #[command(after_help = "Example:\n  weirgate instances list --business-key A-17")]
     List {
-        /// Only those of this process
-        #[arg(long)]
-        process: Option<String>,
-        /// Only those in this state
-        #[arg(long, value_parser = one_of::<InstanceState>(&["active", "faulted", "completed", "cancelled"]))]
-        state: Option<InstanceState>,
-        /// Only those with this business key
-        #[arg(long, value_name = "KEY")]
-        business_key: Option<String>,
         #[command(flatten)]
         listing: Listing,
+        #[command(flatten)]
+        filter: Box<OfInstances>,
     },
     /// Show an instance's variables, and what its steps wait for
     #[command(after_help = "Example:\n  weirgate instances show 42")]
@@ -71,27 +64,9 @@ pub enum Instances {
 impl Instances {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         match self {
-            Self::List {
-                process,
-                state,
-                business_key,
-                listing,
-            } => {
-                let filter = InstanceFilter {
-                    process,
-                    state,
-                    business_key,
-                    ..InstanceFilter::default()
-                };
-                let page = async |Paging { limit, cursor }| {
-                    client
-                        .instances(&InstanceFilter {
-                            limit,
-                            cursor,
-                            ..filter.clone()
-                        })
-                        .await
-                };
+            Self::List { filter, listing } => {
+                let filter = filter.get();
+                let page = async |paging| client.instances(&filter, &paging).await;
                 listing.show(output, "instances", page).await
             }
             Self::Show { id } => {
@@ -211,15 +186,29 @@ impl Cell for Wait {
     }
 }
 
+impl Cell for VariableChange {
+    fn cell(&self) -> String {
+        let local = if self.local { "local " } else { "" };
+        match self.value.len() < self.bytes {
+            true => format!(
+                "{local}{} = ({} bytes) {}…",
+                self.name, self.bytes, self.value
+            ),
+            false => format!("{local}{} = {}", self.name, self.value),
+        }
+    }
+}
+
 impl Row for TraceEntry {
-    const HEADER: &[&str] = &["AT", "ELEMENT", "EVENT", "JOB OR FAULT"];
+    const HEADER: &[&str] = &["AT", "ELEMENT", "EVENT", "JOB OR FAULT", "CHANGES"];
 
     fn cells(&self) -> Vec<String> {
         cells![
             format!("{:.3}", self.at.0),
             self.element,
             word(&self.event),
-            self.related
+            self.related,
+            self.changes
         ]
     }
 }

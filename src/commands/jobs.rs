@@ -1,12 +1,13 @@
 use anyhow::Result;
-use weirgate_api::{Id, Job, JobFilter, JobState, Paging, Retry};
+use weirgate_api::{Id, Job, Retry};
 use weirgate_client::Client;
 
 use crate::action::{Action, Targets, Why};
 use crate::input::Vars;
-use crate::listing::{Listing, one_of};
+use crate::listing::Listing;
 use crate::output::Output;
 use crate::text::{Row, Text, cells, fields, word};
+use crate::work_filter::OfJobs;
 
 /// Look at, retry and abort jobs
 #[derive(clap::Subcommand)]
@@ -15,14 +16,10 @@ pub enum Jobs {
     /// List jobs, newest first
     #[command(after_help = "Example:\n  weirgate jobs list --queue mail --state faulted")]
     List {
-        /// Only those of this queue
-        #[arg(long)]
-        queue: Option<String>,
-        /// Only those in this state
-        #[arg(long, value_parser = one_of::<JobState>(&["waiting", "leased", "faulted", "completed", "aborted"]))]
-        state: Option<JobState>,
         #[command(flatten)]
         listing: Listing,
+        #[command(flatten)]
+        filter: Box<OfJobs>,
     },
     /// Show a job with its payload and failed attempts
     #[command(after_help = "Example:\n  weirgate jobs show 42")]
@@ -55,21 +52,9 @@ impl Jobs {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         let fetch = async |id| client.job(id).await;
         match self {
-            Self::List {
-                queue,
-                state,
-                listing,
-            } => {
-                let page = async |Paging { limit, cursor }| {
-                    client
-                        .jobs(&JobFilter {
-                            queue: queue.clone(),
-                            state,
-                            limit,
-                            cursor,
-                        })
-                        .await
-                };
+            Self::List { filter, listing } => {
+                let filter = filter.get();
+                let page = async |paging| client.jobs(&filter, &paging).await;
                 listing.show(output, "jobs", page).await
             }
             Self::Show { id } => {

@@ -2,6 +2,7 @@
 
 mod alerts;
 mod apply;
+mod audit;
 mod bench;
 mod blackouts;
 mod channels;
@@ -48,7 +49,6 @@ pub enum Command {
     Eval(eval::Eval),
     Apply(apply::Apply),
     Export(definitions::Export),
-    History(definitions::History),
     Start(start::Start),
     Message(message::Message),
     Enqueue(enqueue::Enqueue),
@@ -80,6 +80,8 @@ pub enum Command {
     Schedules(schedules::Schedules),
     #[command(subcommand)]
     Blackouts(blackouts::Blackouts),
+    #[command(subcommand)]
+    Audit(audit::Audit),
     Upcoming(upcoming::Upcoming),
     #[command(subcommand)]
     Channels(channels::Channels),
@@ -105,7 +107,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Apply(command) => command.run(&client()?, output).await,
             Self::Export(command) => command.run(&client()?, output).await,
-            Self::History(command) => command.run(&client()?, output).await,
+            Self::Audit(command) => command.run(&client()?, output).await,
             Self::Pause(command) => command.run(connection, output).await,
             Self::Resume(command) => command.run(connection, output).await,
             Self::Pauses(command) => command.run(&client()?, output).await,

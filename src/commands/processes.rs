@@ -1,13 +1,13 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use serde_json::json;
-use weirgate_api::{Process, ProcessVersion, VersionChoice};
+use serde_json::{Value, json};
+use weirgate_api::{Process, ProcessDefinition, ProcessVersion, VersionChoice};
 use weirgate_client::Client;
 
 use crate::listing::Listing;
 use crate::output::{self, Output};
-use crate::text::{Row, Text, cells};
+use crate::text::{Row, Text, cells, fields, word};
 
 /// Look at deployed processes; `apply` deploys them
 #[derive(clap::Subcommand)]
@@ -16,9 +16,19 @@ pub enum Processes {
     /// List the processes with their counts of instances
     #[command(after_help = "Example:\n  weirgate processes list --all")]
     List(Listing),
-    /// Show one process
+    /// Show a process with its settings
     #[command(after_help = "Example:\n  weirgate processes show order")]
     Show { process: String },
+    /// Change settings now; `apply` asks before it undoes that
+    #[command(
+        after_help = "Examples:\n  weirgate processes set order retention=30d trace=variables\n  weirgate processes set order 'index=[\"customerId\"]'"
+    )]
+    Set {
+        process: String,
+        /// A setting as in a definition file; the value `default` removes it
+        #[arg(required = true, value_name = "SETTING=VALUE", value_parser = super::queues::setting)]
+        settings: Vec<(String, Value)>,
+    },
     /// List the versions of a process
     #[command(after_help = "Example:\n  weirgate processes versions order")]
     Versions {
@@ -49,8 +59,14 @@ impl Processes {
             Self::Show { process } => {
                 let process = client.process(&process).await?;
                 output.show(&process, || {
-                    Text::new().table(std::slice::from_ref(&process))
+                    let counts = Text::new().table(std::slice::from_ref(&process)).line("");
+                    with_settings(counts, &process.settings)
                 })
+            }
+            Self::Set { process, settings } => {
+                let changes = settings.into_iter().collect();
+                let settings = client.amend_process(&process, &changes).await?;
+                output.show(&settings, || with_settings(Text::new(), &settings))
             }
             Self::Versions { process, listing } => {
                 let page = async |paging| client.process_versions(&process, &paging).await;
@@ -68,6 +84,14 @@ impl Processes {
             }
         }
     }
+}
+
+fn with_settings(text: Text, settings: &ProcessDefinition) -> Text {
+    text.fields(fields![
+        "Retention" => settings.retention,
+        "Trace" => word(&settings.trace),
+        "Index" => settings.index,
+    ])
 }
 
 impl Row for Process {

@@ -59,7 +59,7 @@ pub enum Queues {
     },
 }
 
-fn setting(argument: &str) -> Result<(String, Value), &'static str> {
+pub(super) fn setting(argument: &str) -> Result<(String, Value), &'static str> {
     let (name, value) = argument
         .split_once('=')
         .ok_or("write it like capacity=10")?;
@@ -179,6 +179,7 @@ fn describe(queue: &Queue) -> Text {
         "Deadline" => settings.deadline,
         "Attempts" => settings.attempts,
         "Backoff" => settings.backoff,
+        "Retention" => settings.retention,
         "Capacity" => settings.capacity,
         "Rate" => settings.rate.map(|rate| rate.to_string()),
         "Max depth" => settings.max_depth,

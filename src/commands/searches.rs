@@ -7,6 +7,7 @@ use crate::fault_filter::{Filter, flags};
 use crate::listing::Listing;
 use crate::output::Output;
 use crate::text::{Row, Text, cells};
+use crate::work_filter::{OfInstances, OfJobs};
 
 /// Keep filters under a name, for --search, alerts and recoveries
 #[derive(clap::Subcommand)]
@@ -42,6 +43,45 @@ pub enum Save {
         #[command(flatten)]
         filter: Box<Filter>,
     },
+    /// Save a filter for instances
+    #[command(
+        after_help = "Example:\n  weirgate searches save instances north --variable order.region=north"
+    )]
+    Instances {
+        name: String,
+        #[command(flatten)]
+        filter: Box<OfInstances>,
+    },
+    /// Save a filter for jobs
+    #[command(
+        after_help = "Example:\n  weirgate searches save jobs given-up --state aborted --since 1d"
+    )]
+    Jobs {
+        name: String,
+        #[command(flatten)]
+        filter: Box<OfJobs>,
+    },
+}
+
+impl Save {
+    fn get(self) -> (String, SearchDefinition) {
+        let mut search = SearchDefinition::default();
+        let name = match self {
+            Self::Faults { name, filter } => {
+                search.faults = Some(filter.get().into());
+                name
+            }
+            Self::Instances { name, filter } => {
+                search.instances = Some(filter.get().into());
+                name
+            }
+            Self::Jobs { name, filter } => {
+                search.jobs = Some(filter.get().into());
+                name
+            }
+        };
+        (name, search)
+    }
 }
 
 impl Searches {
@@ -57,10 +97,8 @@ impl Searches {
                     Text::of(format!("weirgate {}", command(&search)))
                 })
             }
-            Self::Save(Save::Faults { name, filter }) => {
-                let definition = SearchDefinition {
-                    faults: Some(filter.get().into()),
-                };
+            Self::Save(save) => {
+                let (name, definition) = save.get();
                 let search = client.define_search(&name, &definition).await?;
                 output.show(&search, || Text::of(format!("Saved search {name}.")))
             }

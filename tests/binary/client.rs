@@ -80,7 +80,11 @@ async fn a_command_whose_answers_are_lost_takes_effect_once() {
     let server = Server::start();
     let client = losing_answers(&server, 2, PATIENCE).await;
     let enqueued = client.enqueue("q", &job(1)).await.unwrap();
-    let jobs = client.jobs(&JobFilter::default()).await.unwrap().items;
+    let jobs = client
+        .jobs(&JobFilter::default(), &Default::default())
+        .await
+        .unwrap()
+        .items;
     assert_eq!(
         jobs.iter().map(|job| job.id).collect::<Vec<_>>(),
         [enqueued.id]
@@ -142,7 +146,15 @@ async fn names_stay_text_in_a_url() {
         queue: Some(name.into()),
         ..JobFilter::default()
     };
-    assert_eq!(client.jobs(&filter).await.unwrap().items[0].queue, name);
+    assert_eq!(
+        client
+            .jobs(&filter, &Default::default())
+            .await
+            .unwrap()
+            .items[0]
+            .queue,
+        name
+    );
     assert!(matches!(client.queue("..").await, Err(Error::Invalid(_))));
 }
 

@@ -157,7 +157,7 @@ fn apply_asks_before_it_undoes_a_live_edit() {
     assert_eq!(shell.json("queues show mail")["settings"]["capacity"], 2);
     shell.json("apply queues.toml --yes");
 
-    let history = shell.json("history queue mail");
+    let history = shell.json("audit list --kind queue --name mail");
     let files: Vec<_> = history["items"]
         .as_array()
         .unwrap()

@@ -16,6 +16,7 @@ mod policies;
 mod raw;
 mod recovery;
 mod run;
+mod search;
 mod serve;
 mod settings;
 mod support;

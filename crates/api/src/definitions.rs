@@ -1,9 +1,9 @@
-//! Definitions of every kind, and their history.
+//! Definitions of every kind.
 
 use serde::{Deserialize, Deserializer, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
-use crate::{BlackoutDefinition, ChannelDefinition, Json, QueueDefinition, Time};
+use crate::{BlackoutDefinition, ChannelDefinition, Json, QueueDefinition};
 
 macro_rules! kinds {
     ($($kind:ident($definition:ty): $singular:literal, $plural:literal;)*) => {
@@ -58,6 +58,7 @@ kinds! {
     Schedule(crate::ScheduleDefinition): "schedule", "schedules";
     Channel(ChannelDefinition): "channel", "channels";
     Policy(crate::PolicyDefinition): "policy", "policies";
+    Process(crate::ProcessDefinition): "process", "processes";
     Search(crate::SearchDefinition): "search", "searches";
     Alert(crate::AlertDefinition): "alert", "alerts";
 }
@@ -68,35 +69,4 @@ pub struct StatedDefinition {
     pub kind: DefinitionKind,
     pub name: String,
     pub definition: Json,
-}
-
-/// Something that happened to a definition or a pause.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct HistoryEntry {
-    pub at: Time,
-    /// The name of the token; `weirgate` for what time brought about.
-    pub by: String,
-    /// The kind of a definition, or of a pause's scope.
-    pub kind: String,
-    pub name: String,
-    /// `created`, `updated`, `deleted`, `paused`, `resumed`, `began`, `ended`, `breaker opened` and the like.
-    pub action: String,
-    /// What changed, such as `capacity: 5 -> 2`; or the reason for a pause.
-    pub details: Vec<String>,
-    /// The file that was applied. A change without one is a live edit.
-    pub file: Option<String>,
-    /// The whole definition after the change.
-    pub definition: Option<Json>,
-}
-
-/// Newest first.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct HistoryFilter {
-    pub kind: Option<String>,
-    pub name: Option<String>,
-    /// The default is 100, and the most 1,000.
-    pub limit: Option<u32>,
-    pub cursor: Option<String>,
 }

@@ -180,6 +180,10 @@ pub struct FaultFilter {
     pub instance: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub business_key: Option<String>,
+    /// Of the instance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[param(inline)]
+    pub variable: Option<crate::VariableValue>,
     /// Raised at this time or later.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[param(inline)]
@@ -255,12 +259,16 @@ pub struct FaultGroup {
     pub filter: FaultFilter,
 }
 
-/// A filter under a name.
+/// One filter under a name.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SearchDefinition {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub faults: Option<Box<FaultFilter>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instances: Option<Box<crate::InstanceFilter>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jobs: Option<Box<crate::JobFilter>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
 use crate::{Duration, EndedBy, Id, Json, Time, Variables};
 
@@ -237,17 +237,4 @@ pub struct AttemptError {
     pub message: String,
     pub worker: Option<String>,
     pub target: Option<String>,
-}
-
-/// Newest first.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct JobFilter {
-    pub queue: Option<String>,
-    #[param(inline)]
-    pub state: Option<JobState>,
-    /// The default is 100, and the most 1,000.
-    pub limit: Option<u32>,
-    pub cursor: Option<String>,
 }

@@ -6,6 +6,7 @@
 mod admin;
 mod alerts;
 mod atomic;
+mod audit;
 mod bounded;
 mod breaker;
 mod definitions;
@@ -23,11 +24,13 @@ mod rate;
 mod recoveries;
 mod scalars;
 mod schedules;
+mod searches;
 mod token_file;
 
 pub use admin::*;
 pub use alerts::*;
 pub use atomic::*;
+pub use audit::*;
 pub use bounded::{MAX_BATCH, TOO_MANY};
 pub use breaker::*;
 pub use definitions::*;
@@ -44,6 +47,7 @@ pub use rate::Rate;
 pub use recoveries::*;
 pub use scalars::*;
 pub use schedules::*;
+pub use searches::*;
 pub use token_file::token_file;
 
 use serde::{Deserialize, Serialize};

@@ -54,12 +54,39 @@ pub struct Process {
     pub version: u32,
     /// Over all versions.
     pub counts: InstanceCounts,
+    /// Every setting, with defaults filled in.
+    pub settings: ProcessDefinition,
+}
+
+/// The settings of a process, for all its versions. One that is left out has its default.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProcessDefinition {
+    /// How long an instance is kept after its end, with its trace, jobs and faults. The default is 7d.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retention: Option<Duration>,
+    /// For instances that begin from now on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<TraceDetail>,
+    /// The variables whose values can be searched, such as `customerId` or `order.region`, in instances that begin from now on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TraceDetail {
+    #[default]
+    Steps,
+    /// Steps, and each change of a variable.
+    Variables,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct InstanceCounts {
     pub active: u64,
     pub faulted: u64,
+    /// This and `cancelled` count all there ever were, purged ones too.
     pub completed: u64,
     pub cancelled: u64,
 }
@@ -197,6 +224,20 @@ pub struct TraceEntry {
     /// The job of a `started` task, the fault of `faulted` and of a repair.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub related: Option<Id>,
+    /// With `trace = "variables"`: what changed since the entry before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<VariableChange>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct VariableChange {
+    pub name: String,
+    /// The new value as JSON text, cut after 512 bytes.
+    pub value: String,
+    /// The length of the whole value.
+    pub bytes: usize,
+    /// It belongs to a step, and not to the instance's own scope.
+    pub local: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -210,20 +251,8 @@ pub enum TraceEvent {
     Retried,
     /// Its work was left out. `completed` follows when it leaves.
     Skipped,
-}
-
-/// Newest first.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct InstanceFilter {
-    pub process: Option<String>,
-    #[param(inline)]
-    pub state: Option<InstanceState>,
-    pub business_key: Option<String>,
-    /// The default is 100, and the most 1,000.
-    pub limit: Option<u32>,
-    pub cursor: Option<String>,
+    /// Variables changed, and no step moved after that.
+    Set,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]

@@ -22,6 +22,9 @@ pub struct QueueDefinition {
     /// The wait after the first failure; it doubles, with jitter. The default is 2s.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backoff: Option<Duration>,
+    /// How long its finished jobs and closed faults are kept. The default is 7d.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retention: Option<Duration>,
     /// The most jobs that are leased at once, over all workers. The default is no limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1)]
@@ -91,6 +94,7 @@ pub struct JobCounts {
     pub deferred: u64,
     pub leased: u64,
     pub faulted: u64,
+    /// This and `aborted` count all there ever were, purged ones too.
     pub completed: u64,
     pub aborted: u64,
     /// Jobs that a policy has moved to another queue.

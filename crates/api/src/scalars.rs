@@ -118,6 +118,10 @@ macro_rules! written_as_text {
 
 written_as_text!(Id, "an id in quotes, such as \"42\"");
 written_as_text!(crate::Rate, "a rate, such as \"100/1m\"");
+written_as_text!(
+    crate::VariableValue,
+    "a name and a value, such as \"customerId=C-17\""
+);
 written_as_text!(Moment, "a time, or a length such as \"1h\"");
 written_as_text!(Duration, "a duration with its unit, such as \"30s\"");
 

@@ -78,8 +78,42 @@ impl Client {
             .await
     }
 
-    pub async fn history(&self, filter: &HistoryFilter) -> Result<Page<HistoryEntry>, Error> {
-        self.transport.get(&["history"])?.query(filter).json().await
+    /// Sets the settings that `changes` names. Null gives one its default again.
+    pub async fn amend_process(
+        &self,
+        process: &str,
+        changes: &Map<String, Value>,
+    ) -> Result<ProcessDefinition, Error> {
+        let call = self
+            .transport
+            .call(Method::PATCH, &["processes", process])?;
+        call.body(changes)?.keyed().json().await
+    }
+
+    /// Its models and instances stay, under the default settings.
+    pub async fn delete_process_settings(&self, process: &str) -> Result<(), Error> {
+        let path = ["processes", process, "settings"];
+        self.transport
+            .call(Method::DELETE, &path)?
+            .keyed()
+            .done()
+            .await
+    }
+
+    pub async fn audit(
+        &self,
+        filter: &AuditFilter,
+        paging: &Paging,
+    ) -> Result<Page<AuditEntry>, Error> {
+        let call = self.transport.get(&["audit"])?;
+        call.query(filter).query(paging).json().await
+    }
+
+    pub async fn audit_entry(&self, id: Id) -> Result<AuditEntry, Error> {
+        self.transport
+            .get(&["audit", &id.to_string()])?
+            .json()
+            .await
     }
 }
 

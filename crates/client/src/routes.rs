@@ -49,8 +49,13 @@ impl Client {
             .await
     }
 
-    pub async fn jobs(&self, filter: &JobFilter) -> Result<Page<Job>, Error> {
-        self.transport.get(&["jobs"])?.query(filter).json().await
+    pub async fn jobs(&self, filter: &JobFilter, paging: &Paging) -> Result<Page<Job>, Error> {
+        self.transport
+            .get(&["jobs"])?
+            .query(filter)
+            .query(paging)
+            .json()
+            .await
     }
 
     pub async fn job(&self, id: Id) -> Result<Job, Error> {
@@ -159,10 +164,15 @@ impl Client {
             .await
     }
 
-    pub async fn instances(&self, filter: &InstanceFilter) -> Result<Page<Instance>, Error> {
+    pub async fn instances(
+        &self,
+        filter: &InstanceFilter,
+        paging: &Paging,
+    ) -> Result<Page<Instance>, Error> {
         self.transport
             .get(&["instances"])?
             .query(filter)
+            .query(paging)
             .json()
             .await
     }

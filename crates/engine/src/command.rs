@@ -61,6 +61,8 @@ pub enum Command {
     },
     Select(Box<schedules::Selection>),
     Report(Box<Report>),
+    /// Puts into the audit trail what was done outside the namespace.
+    Note(crate::Deed),
     /// It stands alone in its request.
     Ask(Question),
     /// Ends a job's delay or backoff.
@@ -228,6 +230,7 @@ impl Command {
             | Self::StartedUp { .. }
             | Self::Select(_)
             | Self::Report(_)
+            | Self::Note(_)
             | Self::Ask(_)
             | Self::RunNow { .. }
             | Self::TakeBack { .. } => Ok(()),
@@ -318,6 +321,7 @@ impl Command {
                 changes,
             } => return definitions::amend(tx, *kind, name, changes, by),
             Self::Ask(question) => return diagnosis::answer(tx, question).map(Reply::Told),
+            Self::Note(_) => {}
             Self::Undefine { kind, name } => definitions::delete(tx, *kind, name, by)?,
             Self::Pause { reach, pause } => holds::pause(tx, reach, pause, by)?,
             Self::Resume { reach, reason } => holds::resume(tx, reach, reason, by)?,

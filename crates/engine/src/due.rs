@@ -10,6 +10,7 @@ use crate::holds;
 use crate::hospital::policy;
 use crate::hospital::recovery;
 use crate::process::{self, Path, Work};
+use crate::purge;
 use crate::queue::{self, Bundle, Line};
 use crate::receipt::Receipt;
 use crate::rejection::{Handled, Stop};
@@ -168,12 +169,17 @@ pub(crate) enum Item {
     DelayedJob(i64),
     Lease(i64),
     Errand(Key),
+    /// These two have a share of each batch of their own, and are in no [`Slice`].
+    Survey,
+    Purge(purge::Owner),
 }
 
 impl Item {
     pub fn describe(&self, tx: &mut Tx) -> Handled<String> {
         Ok(match self {
             Self::Review => "the review of pauses and blackouts".into(),
+            Self::Survey => "the search for what is to be purged".into(),
+            Self::Purge(owner) => format!("the purge of {owner}"),
             Self::DelayedJob(job) => format!("the end of the delay of job {job}"),
             Self::Lease(job) => format!("the lapse of the lease of job {job}"),
             Self::Errand(key) => {
@@ -198,6 +204,8 @@ impl Item {
     pub fn run(&self, tx: &mut Tx) -> Handled {
         match self {
             Self::Review => holds::review(tx),
+            Self::Survey => purge::survey(tx),
+            Self::Purge(owner) => purge::sweep(tx, owner),
             Self::DelayedJob(job) => queue::end_delay(tx, *job),
             Self::Lease(job) => queue::lapse(tx, *job),
             Self::Errand(key) => {

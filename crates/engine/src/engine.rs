@@ -10,6 +10,7 @@ use crate::data::{Batch, Head, Read, Rows};
 use crate::due::{Item, Slice};
 use crate::holds::Pause;
 use crate::monitor::Effect;
+use crate::purge;
 use crate::rejection::{Code, Rejection, Stop};
 use crate::request::{Answer, Pending, Request, Ticket};
 use crate::tx::Tx;
@@ -108,6 +109,7 @@ impl Engine {
         (self.tx.waiters, self.tx.monitor) = (old.waiters, old.monitor);
         self.tx.pause_of_everything = old.pause_of_everything;
         self.tx.set_aside = old.set_aside;
+        self.tx.purge.rules = old.purge.rules;
         self.tx.stirred = self.tx.waiters.topics();
         for table in self.tx.tables.all() {
             let spec = table.spec();
@@ -204,6 +206,11 @@ impl Engine {
         (self.tx.pause_of_everything, self.tx.review_at) = (pause, Some(self.now()));
     }
 
+    /// They count from the next time that the engine is opened.
+    pub fn set_purge_rules(&mut self, rules: purge::Rules) {
+        self.tx.purge.rules = rules;
+    }
+
     pub fn submit(&mut self, ticket: Ticket, request: Request) {
         let pending = Pending::new(ticket, request, self.now());
         if self.is_open && pending.request.is_question() {
@@ -227,6 +234,8 @@ impl Engine {
         self.run_due();
         self.serve_inbox();
         self.serve_waiters();
+        self.run_purge();
+        purge::file_lots(&mut self.tx);
         self.batches_taken += 1;
         let number = self.batches_taken;
         let tables: Vec<_> = self
@@ -249,10 +258,10 @@ impl Engine {
         }
         self.committing = Some(held);
         self.lone_batches = self.lone_batches.saturating_sub(1);
-        Some(Batch {
-            head: self.tx.head,
-            tables,
-        })
+        let head = self.tx.head;
+        // What the next slice needs then loads while this one commits.
+        self.run_purge();
+        Some(Batch { head, tables })
     }
 
     /// The batch that was taken last is on disk.
@@ -315,6 +324,9 @@ impl Engine {
         if self.due_missed {
             self.run_due();
         }
+        if mem::take(&mut self.tx.purge.missed) {
+            self.run_purge();
+        }
     }
 
     pub fn take_answers(&mut self) -> Vec<(Ticket, Answer)> {
@@ -333,6 +345,7 @@ impl Engine {
             retry,
             review,
             alarm,
+            self.tx.purge.next_wake(self.now()),
         ]
         .into_iter()
         .flatten()
@@ -442,6 +455,26 @@ impl Engine {
             }
         }
         self.due_missed |= blocked;
+    }
+
+    /// Apart from other due work, so that neither waits for the other's rows.
+    fn run_purge(&mut self) {
+        while !self.tx.purge.missed {
+            let items = self.tx.purge.due(self.now(), &self.tx.set_aside);
+            if items.is_empty() {
+                return;
+            }
+            for item in items {
+                if self.tx.purge.room == 0 || (self.lone_batches > 0 && !self.has_room()) {
+                    return;
+                }
+                match self.tx.attempt(|tx| item.run(tx)).map_err(Stop::rejection) {
+                    Ok(()) => self.settle(Author::Due(item)),
+                    Err(None) => self.tx.purge.missed = true,
+                    Err(Some(rejection)) => self.set_aside(item, &rejection.detail),
+                }
+            }
+        }
     }
 
     fn settle(&mut self, author: Author) {

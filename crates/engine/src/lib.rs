@@ -1,6 +1,7 @@
 //! The rules of Weirgate. Time, randomness and stored rows are inputs; writes and answers are outputs.
 
 pub mod alerts;
+mod audit;
 mod command;
 pub mod data;
 pub mod definitions;
@@ -12,6 +13,7 @@ pub mod hospital;
 pub mod limits;
 mod monitor;
 pub mod process;
+pub mod purge;
 pub mod queue;
 mod receipt;
 mod rejection;
@@ -23,6 +25,7 @@ mod trend;
 mod tx;
 mod waiters;
 
+pub use audit::Deed;
 pub use command::*;
 pub use diagnosis::{Health, Outlook, Question, Route, Told, wording};
 pub use due::Due;

@@ -1,5 +1,6 @@
 //! A request: the commands that one caller sends together.
 
+use crate::audit;
 use crate::command::Command;
 use crate::data::Text;
 use crate::limits;
@@ -130,7 +131,7 @@ impl Request {
         let mut replies = Vec::with_capacity(self.commands.len());
         tx.each(self.commands.iter().enumerate(), |tx, (index, command)| {
             let reply = match command {
-                Ok(command) => tx.attempt(|tx| command.apply(tx, &self.by)),
+                Ok(command) => tx.attempt(|tx| audit::apply(tx, command, &self.by)),
                 Err(rejection) => Err(rejection.clone().into()),
             };
             replies.push(match reply.map_err(Stop::rejection) {

@@ -78,6 +78,11 @@ impl Sandbox {
         self.settle();
     }
 
+    pub fn set_purge_rules(&mut self, rules: crate::purge::Rules) {
+        self.engine.set_purge_rules(rules);
+        self.restart(0);
+    }
+
     /// The caller of a request that waits has left.
     pub fn cancel(&mut self, ticket: Ticket) -> bool {
         self.engine.cancel(ticket)

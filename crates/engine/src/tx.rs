@@ -8,6 +8,8 @@ use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables};
 use crate::due::Item;
 use crate::holds::Pause;
 use crate::monitor::{Effect, Monitor};
+use crate::process::Change;
+use crate::purge::{Owner, Plans, Relic};
 use crate::rejection::{Code, Handled, Rejection, Stop};
 use crate::waiters::{Topic, Waiters};
 
@@ -39,6 +41,11 @@ pub(crate) struct Tx {
     pub review_at: Option<i64>,
     /// Of the open batch.
     pub effects: Vec<Effect>,
+    /// What has ended in the open batch.
+    pub ended: Vec<(Owner, Relic)>,
+    pub purge: Plans,
+    /// The changes of variables that a run has yet to put into its trace.
+    pub changes: Vec<Change>,
     /// These four outlive a spell of ownership.
     pub waiters: Waiters,
     pub monitor: Monitor,
@@ -54,6 +61,8 @@ pub(crate) struct Tx {
 pub(crate) struct Mark {
     journal: usize,
     effects: usize,
+    ended: usize,
+    changes: usize,
     review_at: Option<i64>,
     head: Head,
     written: usize,
@@ -77,6 +86,9 @@ impl Tx {
             alarms: BTreeSet::new(),
             review_at: Some(head.time),
             effects: Vec::new(),
+            ended: Vec::new(),
+            purge: Plans::default(),
+            changes: Vec::new(),
             waiters: Waiters::default(),
             monitor: Monitor::default(),
             pause_of_everything: None,
@@ -196,6 +208,8 @@ impl Tx {
         Mark {
             journal: self.journal.len(),
             effects: self.effects.len(),
+            ended: self.ended.len(),
+            changes: self.changes.len(),
             review_at: self.review_at,
             head: self.head,
             written: self.written,
@@ -208,6 +222,8 @@ impl Tx {
             undo(&mut self.tables);
         }
         self.effects.truncate(mark.effects);
+        self.ended.truncate(mark.ended);
+        self.changes.truncate(mark.changes);
         self.review_at = mark.review_at;
         (self.head, self.written, self.steps_left) = (mark.head, mark.written, mark.steps_left);
     }
@@ -219,6 +235,7 @@ impl Tx {
         if changed {
             self.settled_id = self.head.next_id;
             self.journal.clear();
+            self.changes.clear();
             self.tables
                 .all()
                 .into_iter()

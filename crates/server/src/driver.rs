@@ -80,12 +80,14 @@ impl Driver {
             presence,
             pause,
             cache_bytes,
+            purge,
         }: Surroundings,
         messages: mpsc::UnboundedReceiver<Message>,
         mailbox: Mailbox,
         unavailable: watch::Sender<Option<String>>,
     ) -> Self {
-        let (name, engine, callers) = (name.into(), Engine::new(cache_bytes), HashMap::new());
+        let (name, mut engine, callers) = (name.into(), Engine::new(cache_bytes), HashMap::new());
+        engine.set_purge_rules(purge);
         Self {
             name,
             engine,

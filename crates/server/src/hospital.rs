@@ -32,17 +32,26 @@ impl Saved for FaultFilter {
     const OF: &str = "faults";
 }
 
+impl Saved for weirgate_api::InstanceFilter {
+    const OF: &str = "instances";
+}
+
+impl Saved for weirgate_api::JobFilter {
+    const OF: &str = "jobs";
+}
+
 impl Hosted {
     pub fn now(&self) -> i64 {
         self.surroundings.presence.now()
     }
 
-    /// Puts in the fields of the saved search that the filter names.
+    /// Puts in the fields of the saved search that the filter names, and refuses a variable that is not indexed.
     pub async fn resolve<F: Saved>(&self, filter: F) -> Result<F, Refusal> {
         let Ok(Value::Object(mut fields)) = serde_json::to_value(&filter) else {
             unreachable!("a filter is an object")
         };
         let Some(Value::String(name)) = fields.remove("search") else {
+            self.check_indexed(&fields).await?;
             return Ok(filter);
         };
         let defined = self
@@ -66,6 +75,7 @@ impl Hosted {
             }
             fields.insert(key, value);
         }
+        self.check_indexed(&fields).await?;
         Ok(serde_json::from_value(fields.into()).expect("the fields are those of two filters"))
     }
 

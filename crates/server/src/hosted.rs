@@ -18,6 +18,7 @@ pub(crate) struct Surroundings {
     pub presence: Arc<Presence>,
     pub pause: watch::Receiver<Option<Pause>>,
     pub cache_bytes: usize,
+    pub purge: weirgate_engine::purge::Rules,
 }
 
 pub(crate) enum Message {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::sync::watch;
 use weirgate_engine::holds::Pause;
-use weirgate_engine::{Code, Mode, Rejection, Request};
+use weirgate_engine::{Code, Command, Deed, Mode, Rejection, Request};
 use weirgate_store::{BLOCK_IDS, Store, StoreError};
 
 use crate::delivery::Courier;
@@ -33,6 +33,7 @@ pub(crate) struct Node {
     pub presence: Arc<Presence>,
     pub courier: Arc<Courier>,
     cache_bytes: usize,
+    purge: weirgate_engine::purge::Rules,
     /// The pause of everything, as the catalog had it. The lock keeps an older one from replacing a newer one.
     pause: tokio::sync::Mutex<watch::Sender<Option<Pause>>>,
     namespaces: RwLock<BTreeMap<String, Arc<Hosted>>>,
@@ -65,6 +66,7 @@ impl Node {
             tokens,
             admission: Admission::default(),
             cache_bytes: settings.cache_bytes,
+            purge: settings.purge.clone(),
             namespaces: RwLock::default(),
             is_stopped: tokio::sync::Mutex::default(),
             by_id_block: RwLock::default(),
@@ -130,6 +132,7 @@ impl Node {
                     presence: self.presence.clone(),
                     pause: self.pause.lock().await.subscribe(),
                     cache_bytes: self.cache_bytes,
+                    purge: self.purge.clone(),
                 };
                 let hosted = Arc::new(Hosted::start(&self.store, &entry, surroundings).await?);
                 self.courier.serve(hosted.clone());
@@ -168,6 +171,17 @@ impl Node {
         )
         .await;
         Ok(())
+    }
+
+    /// Puts a change of the catalog into the default namespace's audit trail. The change stands even if that fails.
+    pub async fn audit(&self, by: &str, deed: Deed) {
+        let noted = async {
+            let request = Request::one(by.into(), Command::Note(deed.clone()))?;
+            self.namespace(DEFAULT_NAMESPACE)?.call_one(request).await
+        };
+        if let Err(rejection) = noted.await {
+            tracing::warn!("the audit trail lacks {deed:?} by {by}: {rejection}");
+        }
     }
 
     async fn refresh_pause(&self) -> Result<(), StoreError> {

@@ -6,7 +6,9 @@ use weirgate_api::{self as api, Id, Json, Time};
 use weirgate_engine::Delivery;
 use weirgate_engine::data::{Content, Text};
 use weirgate_engine::hospital::{Actor, Fault};
-use weirgate_engine::process::{Awaited, Event, Instance, Process, Step, Trace, Variable, Version};
+use weirgate_engine::process::{
+    Awaited, Change, Event, Instance, Process, Settings, Step, Trace, Variable, Version,
+};
 use weirgate_engine::queue::{Attempt, Job, Queue, Standing, Task};
 
 /// The large values that were read for a view, by blob.
@@ -120,12 +122,13 @@ pub(crate) fn job(job: &Job, queue: &Queue, blobs: &Blobs) -> api::Job {
     view
 }
 
-pub(crate) fn process(process: &Process) -> api::Process {
+pub(crate) fn process(process: &Process, settings: &Settings) -> api::Process {
     api::Process {
         id: process.id.to_string(),
         name: string(&process.name),
         version: process.version,
         counts: process.counts(),
+        settings: settings.definition(),
     }
 }
 
@@ -218,9 +221,20 @@ pub(crate) fn trace(trace: &Trace) -> impl Iterator<Item = api::TraceEntry> {
             Event::Faulted => api::TraceEvent::Faulted,
             Event::Retried => api::TraceEvent::Retried,
             Event::Skipped => api::TraceEvent::Skipped,
+            Event::Set => api::TraceEvent::Set,
         },
         related: entry.related.map(Id),
+        changes: entry.changes.iter().map(change).collect(),
     })
+}
+
+fn change(change: &Change) -> api::VariableChange {
+    api::VariableChange {
+        name: change.name.to_string(),
+        value: change.value.to_string(),
+        bytes: change.bytes,
+        local: change.is_local,
+    }
 }
 
 pub(crate) fn fault(fault: &Fault) -> api::Fault {

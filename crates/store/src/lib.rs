@@ -7,7 +7,9 @@ mod error;
 mod faults;
 mod namespace;
 mod postgres;
+mod query;
 mod schema;
+mod searches;
 mod sqlite;
 mod writer;
 
@@ -20,4 +22,5 @@ pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};
 pub use faults::{Faults, Group, Trend};
 pub use namespace::{Namespace, Search};
+pub use query::Stretch;
 pub use writer::{Claimed, Failed, Writer};

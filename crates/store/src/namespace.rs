@@ -32,6 +32,18 @@ impl Search<'_> {
     }
 }
 
+/// The table of the finished rows, that of the others, or both.
+pub(crate) fn tables_of<R: Row>(finished: Option<bool>) -> Vec<&'static TableSpec>
+where
+    Finished<R>: Row,
+{
+    match finished {
+        Some(true) => vec![Finished::<R>::TABLE],
+        Some(false) => vec![R::TABLE],
+        None => vec![R::TABLE, Finished::<R>::TABLE],
+    }
+}
+
 impl Namespace {
     pub async fn get<R: Row>(&self, key: impl Into<Key>) -> Result<Option<R>> {
         Ok(self
@@ -64,14 +76,7 @@ impl Namespace {
     where
         Finished<R>: Row,
     {
-        let tables = [R::TABLE, Finished::<R>::TABLE];
-        self.select_from(
-            finished.map_or(&tables[..], |finished| {
-                &tables[usize::from(finished)..][..1]
-            }),
-            search,
-        )
-        .await
+        self.select_from(&tables_of::<R>(finished), search).await
     }
 
     /// No row made before `time` has this id or a higher one, and none made since has a lower one.
@@ -81,12 +86,21 @@ impl Namespace {
     where
         Finished<R>: Row,
     {
+        self.first_id_in(&tables_of::<R>(None), time, made).await
+    }
+
+    pub(crate) async fn first_id_in<R: Row>(
+        &self,
+        tables: &[&TableSpec],
+        time: i64,
+        made: fn(&R) -> i64,
+    ) -> Result<i64> {
         let probe = async |first: i64, last: i64, newest_first| {
             let search = Search {
                 newest_first,
                 ..Search::first(1, Span::new(first, last))
             };
-            let found = self.search::<R>(None, &search).await?.pop();
+            let found = self.select_from::<R>(tables, &search).await?.pop();
             Result::<_>::Ok(found.map(|row| (row.key().id(), made(&row))))
         };
         let (mut low, mut high) = match (

@@ -277,7 +277,7 @@ async fn a_standing_rule_recovers_after_start_up_and_the_doctor_sees_it_pause_it
         (&json!(30), &json!(true))
     );
     assert!(findings(&server).contains(&"recovery_futile".into()));
-    server.shell.run("history").exits(0, "schedule again");
+    server.shell.run("audit list").exits(0, "schedule again");
 
     server.kill();
     server.restart();

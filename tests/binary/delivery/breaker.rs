@@ -44,7 +44,7 @@ fn an_open_breaker_stops_a_pushed_queue_shows_everywhere_and_closes_by_hand() {
         .exits(0, "closed");
     target.next().answer("200 OK", "");
     job_once(&server, &id, "completed");
-    let entry = &shell.json("history queue q")["items"][0];
+    let entry = &shell.json("audit list --kind queue --name q")["items"][0];
     assert_eq!(
         (&entry["action"], &entry["details"]),
         (&json!("breaker closed"), &json!(["mended"]))

@@ -149,7 +149,7 @@ fn https_needs_a_trusted_certificate_and_a_standard_library_accepts_the_signatur
     reconfigure(&mut server, &[("SSL_CERT_FILE", "certificate.pem")]);
     job_once(&server, &enqueue(&server, r#"q '"é"'"#), "completed");
     assert_eq!(received(&mut verifier), "é");
-    for shown in ["export", "history"] {
+    for shown in ["export", "audit list"] {
         assert!(
             !server
                 .shell

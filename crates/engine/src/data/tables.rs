@@ -12,6 +12,7 @@ use crate::process::{
     Definition, Instance, Message, MessageStart, Process, Step, Stray, Subscription, Token, Trace,
     Variable, Version,
 };
+use crate::purge::Lot;
 use crate::queue::{Bundle, Job, Lane, Queue};
 use crate::receipt::Receipt;
 use crate::schedules::{Schedule, Summons};
@@ -81,4 +82,7 @@ tables! {
     recoveries: Recovery,
     portions: Portion,
     rounds: Round,
+    lots: Lot,
+    process_settings: crate::process::Settings,
+    indexed: crate::process::Indexed,
 }

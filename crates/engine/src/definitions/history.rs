@@ -1,9 +1,10 @@
-//! What has happened to definitions and pauses.
+//! The row of the audit trail.
 
 use minicbor::{Decode, Encode};
 
 use crate::data::{Cell, Column, Data, Key, Row, TableSpec, Text};
 use crate::monitor::Effect;
+use crate::purge::{Owner, Relic};
 use crate::tx::Tx;
 
 #[derive(Debug, Encode, Decode)]
@@ -26,6 +27,19 @@ pub struct Happening {
     pub file: Option<Text>,
     #[n(8)]
     pub definition: Option<Data>,
+    #[n(9)]
+    pub items: Items,
+}
+
+/// The work that an action concerned.
+#[derive(Debug, Clone, Copy, Default, Encode, Decode)]
+pub struct Items {
+    #[n(0)]
+    pub job: Option<i64>,
+    #[n(1)]
+    pub instance: Option<i64>,
+    #[n(2)]
+    pub fault: Option<i64>,
 }
 
 impl Happening {
@@ -52,6 +66,7 @@ impl Happening {
             details: details.into(),
             file: None,
             definition: None,
+            items: Items::default(),
         }
     }
 
@@ -68,6 +83,8 @@ impl Happening {
         tx.effects.push(Effect::Log(format!(
             "{kind} {name:?} {action} by {by} {details:?}"
         )));
+        tx.ended
+            .push((Owner::Audit, Relic::Happening(self.sequence)));
         tx.put(self);
     }
 }
@@ -75,15 +92,33 @@ impl Happening {
 impl Row for Happening {
     const TABLE: &TableSpec = &TableSpec::by_id("")
         .history("happenings")
-        .columns(&[Column::Bytes("kind"), Column::Bytes("name")])
-        .indexes(&["name"]);
+        .columns(&[
+            Column::Bytes("kind"),
+            Column::Bytes("name"),
+            Column::Bytes("actor"),
+            Column::Bytes("action"),
+            Column::Int("job"),
+            Column::Int("instance"),
+            Column::Int("fault"),
+        ])
+        .indexes(&[
+            "kind", "name", "actor", "action", "job", "instance", "fault",
+        ]);
 
     fn key(&self) -> Key {
         self.sequence.into()
     }
 
     fn cell(&self, column: usize) -> Cell<'_> {
-        Cell::text(Some([&self.kind, &self.name][column]))
+        let Items {
+            job,
+            instance,
+            fault,
+        } = self.items;
+        match [&self.kind, &self.name, &self.by, &self.action].get(column) {
+            Some(text) => Cell::text(Some(text)),
+            None => [job, instance, fault][column - 4].map_or(Cell::Null, Cell::Int),
+        }
     }
 
     fn heap(&self) -> usize {

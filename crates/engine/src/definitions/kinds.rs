@@ -7,6 +7,7 @@ use crate::data::Text;
 use crate::holds;
 use crate::hospital;
 use crate::limits::{self, Checked};
+use crate::process::{Process, Settings};
 use crate::queue::{self, Queue};
 use crate::rejection::Handled;
 use crate::schedules;
@@ -25,6 +26,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         Definition::Alert(alert) => alerts::check(alert),
         Definition::Channel(channel) => queue::targets::check_channel(name, channel),
         Definition::Policy(policy) => hospital::policy::check(policy),
+        Definition::Process(process) => Settings::check(process),
         Definition::Search(search) => hospital::check_search(search),
     }
 }
@@ -37,6 +39,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
         Definition::Alert(alert) => alerts::define(tx, name, alert),
         Definition::Channel(_) => queue::targets::define_channel(tx, name),
         Definition::Policy(policy) => hospital::policy::define(tx, name, policy),
+        Definition::Process(process) => Settings::define(tx, name, process),
         Definition::Search(_) => Ok(()),
     }
 }
@@ -49,16 +52,25 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
         DefinitionKind::Alert => alerts::delete(tx, name, by),
         DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
         DefinitionKind::Policy => hospital::policy::delete(tx, name),
+        DefinitionKind::Process => Settings::undefine(tx, name),
         DefinitionKind::Search => Ok(()),
     }
 }
 
 /// The value of each setting that has one when it is left out.
 pub(super) fn defaults(kind: DefinitionKind) -> Option<Definition> {
-    (kind == DefinitionKind::Queue).then(|| Definition::Queue(Queue::default().definition()))
+    match kind {
+        DefinitionKind::Queue => Some(Definition::Queue(Queue::default().definition())),
+        DefinitionKind::Process => Some(Definition::Process(Settings::default().definition())),
+        _ => None,
+    }
 }
 
-/// A queue needs no definition.
+/// A queue or a process needs no definition.
 pub(super) fn exists_undefined(tx: &mut Tx, kind: DefinitionKind, name: &str) -> Handled<bool> {
-    Ok(kind == DefinitionKind::Queue && tx.get::<Queue>(name)?.is_some())
+    Ok(match kind {
+        DefinitionKind::Queue => tx.get::<Queue>(name)?.is_some(),
+        DefinitionKind::Process => tx.get::<Process>(name)?.is_some(),
+        _ => false,
+    })
 }

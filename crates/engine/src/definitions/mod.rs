@@ -7,7 +7,7 @@ use minicbor::{Decode, Encode};
 use serde_json::{Map, Value};
 use weirgate_api::{AppliedItem, Change, Definition, DefinitionKind, Json, Time};
 
-pub use self::history::Happening;
+pub use self::history::{Happening, Items};
 pub(crate) use self::kinds::check;
 use crate::Reply;
 use crate::data::{Data, Key, Packed, Row, Span, TableSpec, Text};

@@ -27,6 +27,8 @@ pub struct Health {
     pub failed_runs: Vec<Cause>,
     /// Alerts that fire, or do not work.
     pub alerts: Vec<Cause>,
+    /// Whose purge is far behind, and by how much.
+    pub unpurged: Vec<(String, Duration)>,
 }
 
 impl Health {
@@ -46,6 +48,9 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
         faults: faults?,
         lateness: length(due.oldest.map_or(0, |at| tx.now() - at)),
         set_aside: set_aside(tx)?,
+        unpurged: (tx.purge.behind(tx.now()))
+            .map(|(owner, lag)| (owner.to_string(), length(lag)))
+            .collect(),
         failed_runs: schedules::failures(tx)?,
         alerts: alerts::troubles(tx)?,
     })

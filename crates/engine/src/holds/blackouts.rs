@@ -23,7 +23,7 @@ pub(crate) struct Blackout {
     /// As of the last review: the window that was on, or else the next.
     #[n(2)]
     pub(super) next: Option<Window>,
-    /// Its beginning is in the history, and its end is not yet.
+    /// Its beginning is in the audit trail, and its end is not yet.
     #[n(3)]
     has_begun: bool,
 }

@@ -9,6 +9,7 @@ use crate::data::{Finished, Text};
 use crate::definitions::Happening;
 use crate::due::{Due, Errand};
 use crate::process::{self, Instance, Place};
+use crate::purge::{Owner, Relic};
 use crate::queue::Job;
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -100,6 +101,11 @@ fn file(tx: &mut Tx, mut fault: Fault, by: &Text, closure: Closure) -> Handled {
         closure,
     });
     census::add(tx, &mut fault)?;
+    let owner = match &fault.place {
+        Some(place) => Owner::Process(place.process.clone()),
+        None => Owner::Queue(fault.queue.clone().unwrap_or_default()),
+    };
+    tx.ended.push((owner, Relic::Fault(fault.id)));
     tx.put(Finished(fault));
     Ok(())
 }

@@ -234,7 +234,7 @@ fn add_to_tallies(tx: &mut Tx, fault: &Fault, cohort: i64) -> Handled {
     })
 }
 
-pub(super) fn remove(tx: &mut Tx, fault: &Fault) -> Handled {
+pub(crate) fn remove(tx: &mut Tx, fault: &Fault) -> Handled {
     let (id, cohort) = (fault.cohort, tx.require::<Cohort>(fault.cohort));
     tx.each(Period::ALL, |tx, period| {
         let tally = tx.require::<Tally>(period.prefix(fault.raised).int(id))?;

@@ -168,6 +168,7 @@ impl Row for Fault {
         Column::Int("raised"),
         Column::Int("instance"),
         Column::Bytes("business_key"),
+        Column::Int("job"),
     ]);
 
     fn key(&self) -> Key {
@@ -182,6 +183,7 @@ impl Row for Fault {
                 .as_ref()
                 .map_or(Cell::Null, |place| Cell::Int(place.step.instance())),
             Cell::text(self.business_key.as_deref()),
+            self.job.map_or(Cell::Null, Cell::Int),
         ][column]
     }
 

@@ -10,6 +10,7 @@ mod signature;
 mod treatment;
 
 pub(crate) use admission::{admit_job, admit_step, close, note_attempt};
+pub(crate) use census::remove as uncount;
 pub use census::{Cohort, Period, Tally};
 pub use fault::{Actor, Closing, Closure, Failure, Fault, Kind};
 pub(crate) use searches::check as check_search;

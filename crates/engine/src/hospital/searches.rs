@@ -9,10 +9,15 @@ const MAX_SEARCH_BYTES: usize = 16 << 10;
 
 pub(crate) fn check(search: &SearchDefinition) -> Checked {
     let refuse = |detail: &str| Err(Code::InvalidArgument.because(detail));
-    let Some(filter) = &search.faults else {
-        return refuse("give a filter, such as faults = { queue = \"mail\" }");
+    let faults = search.faults.iter().map(|filter| &filter.search);
+    let instances = search.instances.iter().map(|filter| &filter.search);
+    let jobs = search.jobs.iter().map(|filter| &filter.search);
+    let [named] = Vec::from_iter(faults.chain(instances).chain(jobs))[..] else {
+        return refuse(
+            "give a filter, such as faults = { queue = \"mail\" }: one of faults, instances and jobs",
+        );
     };
-    if filter.search.is_some() {
+    if named.is_some() {
         return refuse("a saved search cannot name another one");
     }
     if Json::of(search).expect("a search is JSON").text().len() > MAX_SEARCH_BYTES {

@@ -13,6 +13,7 @@ use crate::data::{
 };
 use crate::due::{Due, Errand};
 use crate::hospital::Actor;
+use crate::purge::{Owner, Relic};
 use crate::rejection::{Code, Handled, Rejection, Stop};
 use crate::tx::Tx;
 use crate::waiters::Topic;
@@ -45,6 +46,8 @@ pub struct Instance {
     /// How many of its failures policies have skipped or rethrown.
     #[n(10)]
     pub policy_passes: Option<u32>,
+    #[n(11)]
+    pub recording: Option<Box<super::Recording>>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -78,7 +81,11 @@ impl Instance {
 
     /// How a state is written in the `state` column.
     pub fn state_cell(state: InstanceState) -> Cell<'static> {
-        Cell::Int(state_number(state) as i64)
+        match state {
+            // Nearly all end so, and null costs no entry in an index.
+            InstanceState::Completed => Cell::Null,
+            _ => Cell::Int(state_number(state) as i64),
+        }
     }
 
     /// When the row is not cached, a small instance is loaded whole.
@@ -120,6 +127,10 @@ impl Instance {
         }
         tx.stirred.insert(Topic::Instance(self.id));
         tx.delete::<Self>(self.id);
+        tx.ended.push((
+            Owner::Process(self.process.clone()),
+            Relic::Instance(self.id),
+        ));
         tx.put(Finished(self));
         Ok(())
     }
@@ -154,7 +165,11 @@ impl Row for Instance {
     }
 }
 
-history_table!(Instance, "finished_instances", &["process", "business_key"]);
+history_table!(
+    Instance,
+    "finished_instances",
+    &["process", "business_key", "state"]
+);
 
 /// How an instance begins.
 pub(super) struct Launch<'a> {
@@ -197,6 +212,7 @@ pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
         ending: None,
         business_key,
         start_key,
+        recording: super::Settings::recording(tx, &definition.process)?,
     };
     instance.save(tx, None)?;
     Run::on(tx, id, |run| {
@@ -280,7 +296,9 @@ pub(crate) fn result(tx: &mut Tx, id: i64, fetch: &[String]) -> Handled<Reply> {
     }
     let ended = tx
         .get::<Finished<Instance>>(id)?
-        .ok_or_else(|| Rejection::no_such("instance", id))?;
+        .ok_or_else(|| {
+ Code::NotFound.because(format!("there is no instance {id} in this namespace; if it has ended, the retention of its process has passed"))
+})?;
     let variables =
         variables::visible(tx, &Path::root(id), fetch, &mut 0).map_err(|stop| match stop {
             Stop::Failed(failure) => Code::TooLarge
@@ -309,7 +327,9 @@ pub(crate) fn cancel(tx: &mut Tx, id: i64, actor: Actor) -> Handled {
 
 pub(crate) fn set_variables(tx: &mut Tx, id: i64, variables: &Variables) -> Handled {
     tx.unfinished::<Instance>("instance", id, "has ended")?;
-    variables::write_outward(tx, &Path::root(id), variables)
+    Run::on(tx, id, |run| {
+        variables::write_outward(run.tx, &Path::root(id), variables)
+    })
 }
 
 pub(crate) fn count_faults(tx: &mut Tx, id: i64, change: i32) -> Handled {

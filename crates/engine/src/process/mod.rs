@@ -4,9 +4,11 @@ mod definition;
 mod events;
 mod expressions;
 mod flow;
+mod indexed;
 mod instance;
 mod messages;
 mod run;
+mod settings;
 mod skipping;
 mod step;
 mod strays;
@@ -19,10 +21,12 @@ pub use definition::{Definition, Process, Version};
 pub(crate) use definition::{MessageStart, deploy, newest_model};
 pub(crate) use events::{fire_early, fire_timer};
 pub(crate) use flow::Token;
+pub use indexed::Indexed;
 pub use instance::{Ending, Instance};
 pub(crate) use instance::{cancel, count_faults, result, set_variables, start, start_by_timer};
 pub(crate) use messages::{Message, Subscription, expire_message, publish, start_next};
 pub(crate) use run::{Work, go_on};
+pub use settings::{Recording, Settings};
 pub(crate) use skipping::skip;
 pub use step::{Awaited, Path, Phase, Place, Step, Then, Wait};
 pub(crate) use strays::{Stray, forget as forget_stray};
@@ -30,5 +34,5 @@ pub(crate) use tasks::{
     complete_task, is_caught, mark_faulted, output_of, rethrow, retry, set_locals, task_input,
     throw_from_task,
 };
-pub use trace::{Entry, Event, Trace};
+pub use trace::{Change, Entry, Event, Trace};
 pub use variables::Variable;

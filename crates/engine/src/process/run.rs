@@ -52,6 +52,8 @@ pub(super) struct Run<'a> {
     pub model: &'a model::Process,
     pub agenda: VecDeque<Work>,
     trace: Vec<Entry>,
+    /// Where its own changes begin in those of `tx`.
+    first_change: usize,
     /// Counted when their tokens are sent, so that a loop cannot pile up more tokens than the limit.
     pub unbroken_steps: u32,
 }
@@ -65,6 +67,7 @@ impl<'a> Run<'a> {
         let definition = tx.require::<Definition>(instance.definition)?;
         let (model, agenda, trace) = (definition.model(), VecDeque::new(), Vec::new());
         let mut run = Run {
+            first_change: tx.changes.len(),
             tx,
             instance: &instance,
             model,
@@ -134,7 +137,16 @@ impl<'a> Run<'a> {
             && self.unbroken_steps as usize > self.model.flows.len() + self.model.elements.len()
     }
 
-    fn finish(self) -> Handled {
+    fn finish(mut self) -> Handled {
+        if !self.untraced_changes().is_empty() {
+            let root = Step::new(
+                Path::root(self.instance.id),
+                self.instance.process.clone(),
+                0,
+            );
+            self.record(&root, Event::Set, None);
+        }
+        self.tx.changes.truncate(self.first_change);
         let Self {
             tx,
             instance,
@@ -263,7 +275,15 @@ impl<'a> Run<'a> {
             element: step.element.clone(),
             event,
             related,
+            changes: self.untraced_changes().into(),
         });
+    }
+
+    fn untraced_changes(&self) -> &[super::Change] {
+        match &self.tx.changes[self.first_change..] {
+            [] => &[],
+            own => &own[self.trace.iter().map(|entry| entry.changes.len()).sum()..],
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! An instance's history: one row for each run of steps.
 
 use minicbor::{Decode, Encode};
+use weirgate_api::Json;
 
 use crate::data::{Key, Packed, Row, TableSpec, Text};
+use crate::limits::cut;
 
 #[derive(Debug, Encode, Decode)]
 pub struct Trace {
@@ -27,6 +29,37 @@ pub struct Entry {
     /// A job or a fault.
     #[n(3)]
     pub related: Option<i64>,
+    /// Those since the entry before, if the instance traces variables.
+    #[n(4)]
+    pub changes: Vec<Change>,
+}
+
+/// A variable got a new value.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Change {
+    #[n(0)]
+    pub name: Text,
+    /// JSON, or the beginning of it.
+    #[n(1)]
+    pub value: Text,
+    /// Of the whole value.
+    #[n(2)]
+    pub bytes: usize,
+    #[n(3)]
+    pub is_local: bool,
+}
+
+impl Change {
+    const KEPT_BYTES: usize = 512;
+
+    pub(super) fn of(name: &str, value: &Json, is_local: bool) -> Self {
+        Self {
+            name: name.into(),
+            value: cut(value.text(), Self::KEPT_BYTES).into(),
+            bytes: value.text().len(),
+            is_local,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
@@ -44,6 +77,9 @@ pub enum Event {
     Retried,
     #[n(5)]
     Skipped,
+    /// Variables changed, and no step moved after that.
+    #[n(6)]
+    Set,
 }
 
 impl Trace {
@@ -60,6 +96,8 @@ impl Row for Trace {
     }
 
     fn heap(&self) -> usize {
+        let changes = self.entries.iter().flat_map(|entry| &entry.changes);
         self.entries.len() * size_of::<Entry>()
+            + changes.map(|change| change.value.len() + 96).sum::<usize>()
     }
 }

@@ -8,7 +8,7 @@ use minicbor::{Decode, Encode};
 use weirgate_api::{Json, Variables};
 use weirgate_model::Mapping;
 
-use super::{Path, Step, expressions};
+use super::{Change, Indexed, Instance, Path, Step, expressions};
 use crate::data::{Content, Key, Packed, Row, TableSpec, Text};
 use crate::hospital::{Failure, Kind};
 use crate::limits::{self, MAX_ANSWER_BYTES};
@@ -26,6 +26,18 @@ pub struct Variable {
     pub name: Text,
     #[n(3)]
     pub value: Content,
+    #[n(4)]
+    indexed: Vec<Indexed>,
+}
+
+impl Variable {
+    pub(crate) fn remove(&self, tx: &mut Tx) {
+        self.value.discard(tx);
+        for indexed in &self.indexed {
+            tx.delete::<Indexed>(indexed.key());
+        }
+        tx.delete::<Self>(self.key());
+    }
 }
 
 fn scope_key(instance: i64, scope: i64) -> Packed {
@@ -116,7 +128,7 @@ fn write(
     name: &str,
     before: Option<Arc<Variable>>,
     value: &Json,
-) {
+) -> Handled {
     if let Some(before) = before {
         // Many workers send back all that they were given.
         if before
@@ -124,17 +136,29 @@ fn write(
             .inline()
             .is_some_and(|kept| kept.text() == value.text())
         {
-            return;
+            return Ok(());
         }
-        before.value.discard(tx);
+        before.remove(tx);
     }
+    let mut indexed = Vec::new();
+    if let Some(recording) = &tx.require::<Instance>(instance)?.recording {
+        if recording.traces_variables {
+            tx.changes.push(Change::of(name, value, scope != instance));
+        }
+        if scope == instance {
+            indexed = Indexed::of(instance, &recording.index, name, value);
+        }
+    }
+    indexed.iter().for_each(|row| drop(tx.put(row.clone())));
     let value = Content::keep(tx, value);
     tx.put(Variable {
         instance,
         scope,
         name: name.into(),
         value,
+        indexed,
     });
+    Ok(())
 }
 
 /// To the nearest scope that has the name, or else to the instance's.
@@ -143,8 +167,7 @@ fn set_outward(tx: &mut Tx, from: &Path, name: &str, value: &Json) -> Handled {
     let scope = before
         .as_ref()
         .map_or(from.instance(), |before| before.scope);
-    write(tx, from.instance(), scope, name, before, value);
-    Ok(())
+    write(tx, from.instance(), scope, name, before, value)
 }
 
 fn local(tx: &mut Tx, step: &Step, name: &str) -> Handled<Option<Arc<Variable>>> {
@@ -160,7 +183,7 @@ fn set_local(tx: &mut Tx, step: &mut Step, name: &str, value: &Json) -> Handled 
         name,
         before,
         value,
-    );
+    )?;
     step.has_locals = true;
     Ok(())
 }
@@ -179,8 +202,7 @@ pub(super) fn write_local(tx: &mut Tx, step: &mut Step, variables: &Variables) -
 
 pub(super) fn drop_locals(tx: &mut Tx, step: &Path) -> Handled {
     for variable in tx.all::<Variable>(step.scope().span())? {
-        variable.value.discard(tx);
-        tx.delete::<Variable>(variable.key());
+        variable.remove(tx);
     }
     Ok(())
 }

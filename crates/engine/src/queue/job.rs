@@ -207,7 +207,8 @@ impl Job {
             JobState::Waiting => 0,
             JobState::Leased => 1,
             JobState::Faulted => 2,
-            JobState::Completed => 3,
+            // Nearly all end so, and null costs no entry in an index.
+            JobState::Completed => return Cell::Null,
             JobState::Aborted => 4,
         })
     }
@@ -323,18 +324,28 @@ impl Job {
 
 impl Row for Job {
     // No index: every job would pay for it three times.
-    const TABLE: &TableSpec =
-        &TableSpec::by_id("jobs").columns(&[Column::Bytes("queue"), Column::Int("state")]);
+    const TABLE: &TableSpec = &TableSpec::by_id("jobs").columns(&[
+        Column::Bytes("queue"),
+        Column::Int("state"),
+        Column::Bytes("process"),
+        Column::Int("instance"),
+        Column::Bytes("business_key"),
+    ]);
 
     fn key(&self) -> Key {
         self.id.into()
     }
 
     fn cell(&self, column: usize) -> Cell<'_> {
-        [
-            Cell::text(Some(&self.queue)),
-            Self::state_cell(self.state()),
-        ][column]
+        match (column, &self.task) {
+            (0, _) => Cell::text(Some(&self.queue)),
+            (1, _) => Self::state_cell(self.state()),
+            (2, Some(task)) => Cell::text(Some(&task.place.process)),
+            (3, Some(task)) => Cell::Int(task.step().instance()),
+            // A task's business key is found through its instance.
+            (4, None) => Cell::text(self.key.as_deref()),
+            _ => Cell::Null,
+        }
     }
 
     fn heap(&self) -> usize {
@@ -347,4 +358,8 @@ impl Row for Job {
     }
 }
 
-history_table!(Job, "finished_jobs", &["queue"]);
+history_table!(
+    Job,
+    "finished_jobs",
+    &["queue", "state", "instance", "business_key"]
+);

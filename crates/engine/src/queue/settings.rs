@@ -11,6 +11,7 @@ use super::{Standing, depth};
 use crate::data::{Key, Row, TableSpec, Text};
 use crate::definitions::Happening;
 use crate::limits::{self, Checked};
+use crate::purge;
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
 use crate::waiters::Topic;
@@ -70,6 +71,8 @@ pub(super) struct Settings {
     /// `failures`, `within` and `probe`.
     #[n(10)]
     breaker: Option<(u32, i64, i64)>,
+    #[n(11)]
+    retention: Option<i64>,
 }
 
 impl Queue {
@@ -87,6 +90,12 @@ impl Queue {
 
     pub fn backoff(&self) -> i64 {
         self.settings.backoff.unwrap_or(2_000)
+    }
+
+    pub fn retention(&self) -> i64 {
+        self.settings
+            .retention
+            .unwrap_or(purge::DEFAULT_RETENTION_MS)
     }
 
     pub fn capacity(&self) -> Option<u32> {
@@ -138,6 +147,7 @@ impl Queue {
             deadline: Some(Duration::of(self.deadline())),
             attempts: Some(self.attempts()),
             backoff: Some(Duration::of(self.backoff())),
+            retention: Some(Duration::of(self.retention())),
             capacity: self.capacity(),
             rate: self.rate(),
             max_depth: self.max_depth(),
@@ -219,6 +229,7 @@ pub(crate) fn check(name: &str, definition: &QueueDefinition) -> Checked {
     limits::positive_duration("lease", definition.lease)?;
     limits::positive_duration("deadline", definition.deadline)?;
     limits::duration("backoff", definition.backoff)?;
+    purge::check_retention(definition.retention)?;
     limits::at_least_one("attempts", definition.attempts)?;
     limits::at_least_one("capacity", definition.capacity)?;
     limits::at_least_one("max_depth", definition.max_depth)
@@ -231,6 +242,7 @@ pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> H
         deadline: definition.deadline.map(Duration::millis),
         attempts: definition.attempts,
         backoff: definition.backoff.map(Duration::millis),
+        retention: definition.retention.map(Duration::millis),
         capacity: definition.capacity,
         rate: definition.rate.map(|rate| (rate.count, rate.per.millis())),
         max_depth: definition.max_depth,
@@ -268,6 +280,8 @@ pub(crate) fn define(tx: &mut Tx, name: &str, definition: &QueueDefinition) -> H
         let cause = "it was taken out of the definition".into();
         breaker::close(tx, &mut queue, Happening::BY_TIME, &[cause]);
     }
+    tx.purge
+        .stir(purge::Owner::Queue(queue.name.clone()), tx.now());
     depth::plan_admission(tx, &mut queue);
     tx.stirred.insert(Topic::Queue(queue.name.clone()));
     tx.put(queue);

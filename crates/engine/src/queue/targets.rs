@@ -70,7 +70,7 @@ pub fn check_url(what: &str, url: &str) -> Checked {
     let is_http = |uri: &&Uri| matches!(uri.scheme_str(), Some("http" | "https"));
     match parsed.as_ref().filter(is_http).and_then(Uri::authority) {
         Some(server) if server.as_str().contains('@') => refuse(format!(
-            "{what} holds a user or password, which exports and the history would show; let the target check the signature"
+            "{what} holds a user or password, which exports and the audit trail would show; let the target check the signature"
         )),
         Some(server) if server.as_str() != server.host() && server.port_u16().unwrap_or(0) == 0 => {
             refuse(format!("the port in {what} is not from 1 to 65535"))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Job, Queue, Ruling, Standing, breaker, bundle, depth, lane};
 use crate::data::{Claim, Finished, Text};
 use crate::monitor::{Effect, JobEvent};
+use crate::purge;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 use crate::waiters::Topic;
@@ -55,6 +56,7 @@ pub(super) fn save_at(
         tx.delete::<Claim>(Claim::dedupe(&job.queue, dedupe));
     }
     tx.delete::<Job>(job.id);
+    purge::job_ended(tx, &job);
     tx.put(Finished(job));
     Ok(None)
 }

@@ -7,6 +7,7 @@ mod holds;
 mod instances;
 mod messages;
 mod policies;
+mod purge;
 mod random;
 mod recoveries;
 mod repairs;

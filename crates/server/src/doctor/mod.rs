@@ -32,6 +32,7 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::holds,
     namespace::timers_late,
     namespace::set_aside,
+    namespace::purge_behind,
     namespace::faults,
     namespace::failed_runs,
     hospital::alerts,

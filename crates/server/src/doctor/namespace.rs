@@ -147,6 +147,25 @@ pub(super) fn set_aside(chart: &NamespaceChart) -> Vec<Finding> {
     failed.map(found).collect()
 }
 
+pub(super) fn purge_behind(chart: &NamespaceChart) -> Vec<Finding> {
+    let behind = chart
+        .health
+        .iter()
+        .filter(|health| !health.unpurged.is_empty());
+    let found = |health: &Health| {
+        let lags = health.unpurged.iter();
+        finding(
+            Warning,
+            "purge_behind",
+            about(chart),
+            "the purge is far behind, so the store holds more than its retentions ask for",
+            some(lags.map(|(owner, lag)| format!("the oldest of {owner} was to go {lag} ago"))),
+            "After downtime or a shortened retention it catches up by itself. Otherwise widen purge.window.",
+        )
+    };
+    behind.map(found).collect()
+}
+
 pub(super) fn faults(chart: &NamespaceChart) -> Vec<Finding> {
     let open = chart
         .health

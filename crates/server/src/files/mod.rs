@@ -58,6 +58,11 @@ pub(crate) fn commands(files: &[(String, impl AsRef<[u8]>)]) -> Result<Vec<Comma
                     format!("the process {:?}", deployment.model.id)
                 }
                 Command::Define {
+                    name,
+                    definition: weirgate_api::Definition::Process(_),
+                    ..
+                } => format!("the table [processes.{name}]"),
+                Command::Define {
                     name, definition, ..
                 } => format!("the {} {name:?}", definition.kind().singular()),
                 _ => unreachable!("files define only processes and definitions"),

@@ -7,6 +7,7 @@ use super::{IMPLICIT_TLS_PORT, Layers, MailTls, SettingProblem, Settings};
 const NEEDS: &[(&str, &str)] = &[
     ("mail.host", "mail.from"),
     ("mail.host", ALLOWED_DOMAINS),
+    ("purge.zone", "purge.window"),
     ("mail.username", "mail.password"),
     ("mail.password", "mail.username"),
 ];

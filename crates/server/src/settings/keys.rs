@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
 use serde_json::{Value, json};
+use weirgate_engine::purge::check_retention;
 use weirgate_engine::queue::targets::{check_url, is_mail_domain};
 use weirgate_store::MIN_CONNECTIONS;
 
@@ -80,6 +81,26 @@ pub(super) const KEYS: &[Key] = &[
         name: "delivery.grace",
         set: |all, text| text.parse().map(|grace| all.delivery_grace = grace),
         show: |all| json!(all.delivery_grace),
+    },
+    Key {
+        name: "purge.window",
+        set: |all, text| text.parse().map(|window| all.purge.window = Some(window)),
+        show: |all| json!(all.purge.window.map(|window| window.to_string())),
+    },
+    Key {
+        name: "purge.zone",
+        set: |all, text| weirgate_model::calendar::zone(text).map(|zone| all.purge.zone = zone),
+        show: |all| json!(all.purge.zone.iana_name()),
+    },
+    Key {
+        name: "audit.retention",
+        set: |all, text| {
+            let retention = text.parse()?;
+            check_retention(Some(retention)).map_err(|rejection| rejection.detail)?;
+            all.purge.audit_retention = retention;
+            Ok(())
+        },
+        show: |all| json!(all.purge.audit_retention),
     },
     Key {
         name: "signing.secret",

@@ -37,6 +37,7 @@ pub struct Settings {
     pub(crate) signing_secret: Option<Secret>,
     pub(crate) previous_signing_secret: Option<Secret>,
     pub(crate) mail: MailSettings,
+    pub(crate) purge: weirgate_engine::purge::Rules,
 }
 
 impl Default for Settings {
@@ -55,6 +56,7 @@ impl Default for Settings {
             signing_secret: None,
             previous_signing_secret: None,
             mail: MailSettings::default(),
+            purge: Default::default(),
         }
     }
 }

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 use weirgate_api::{Namespace, NewToken, Page, Time, Token};
-use weirgate_engine::{Code, Rejection};
+use weirgate_engine::{Code, Deed, Rejection};
 
 use super::Routes;
 use crate::hosted::Hosted;
@@ -65,11 +65,12 @@ async fn get_namespace(caller: Caller, InPath(name): InPath<String>) -> Answer<N
 /// Make a namespace, unless it is there
 #[utoipa::path(put, path = "/namespaces/{name}", tag = "admin", params(("name" = String, Path)), responses((status = OK, body = Namespace)))]
 async fn create_namespace(
-    Caller { node, .. }: Caller,
+    Caller { node, by, .. }: Caller,
     InPath(name): InPath<String>,
 ) -> Answer<Namespace> {
     check_name("namespace", &name)?;
-    if node.namespace(&name).is_err() && node.namespaces().len() >= MAX_NAMESPACES {
+    let is_new = node.namespace(&name).is_err();
+    if is_new && node.namespaces().len() >= MAX_NAMESPACES {
         return Err(Code::TooLarge
             .because(format!("a store holds at most {MAX_NAMESPACES} namespaces"))
             .into());
@@ -77,6 +78,10 @@ async fn create_namespace(
     to_the_end(async move {
         node.store.add_namespace(&name).await?;
         node.host_new_namespaces().await?;
+        if is_new {
+            node.audit(&by, Deed::new("namespace", &name, "created"))
+                .await;
+        }
         Ok(Json(view(&*node.namespace(&name)?)))
     })
     .await
@@ -100,39 +105,44 @@ async fn list_tokens(caller: Caller) -> Answer<Page<Token>> {
 /// Make a token
 #[utoipa::path(post, path = "/tokens", tag = "admin", request_body = NewToken, responses((status = OK, body = Token)))]
 async fn create_token(
-    Caller { node, .. }: Caller,
+    Caller { node, by, .. }: Caller,
     Body(NewToken { name }, _receipt): Body<NewToken>,
 ) -> Answer<Token> {
     check_name("token", &name)?;
     let secret = new_secret();
-    let taken = || {
-        Code::AlreadyExists.because(format!(
-            "there is a token {name} already; revoke it, or choose another name"
-        ))
-    };
-    let created = node
-        .store
-        .add_token(&name, &hash(&secret))
-        .await?
-        .ok_or_else(taken)?;
-    node.refresh_tokens().await?;
-    Ok(Json(Token {
-        name,
-        created: Time::from_millis(created),
-        secret: Some(secret),
-    }))
+    to_the_end(async move {
+        let taken = || {
+            Code::AlreadyExists.because(format!(
+                "there is a token {name} already; revoke it, or choose another name"
+            ))
+        };
+        let created = node
+            .store
+            .add_token(&name, &hash(&secret))
+            .await?
+            .ok_or_else(taken)?;
+        node.refresh_tokens().await?;
+        node.audit(&by, Deed::new("token", &name, "created")).await;
+        Ok(Json(Token {
+            name,
+            created: Time::from_millis(created),
+            secret: Some(secret),
+        }))
+    })
+    .await
 }
 
 /// Revoke a token
 #[utoipa::path(delete, path = "/tokens/{name}", tag = "admin", params(("name" = String, Path)), responses((status = NO_CONTENT)))]
 async fn revoke_token(
-    Caller { node, .. }: Caller,
+    Caller { node, by, .. }: Caller,
     InPath(name): InPath<String>,
 ) -> Result<StatusCode, Refusal> {
     to_the_end(async move {
         let existed = node.store.delete_token(&name).await?;
         node.refresh_tokens().await?;
         if existed {
+            node.audit(&by, Deed::new("token", &name, "revoked")).await;
             Ok(StatusCode::NO_CONTENT)
         } else {
             Err(Code::NotFound

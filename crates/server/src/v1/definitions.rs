@@ -1,23 +1,21 @@
-//! What definitions of every kind share: setting, deleting, exporting, and their history.
+//! What definitions of every kind share: setting, deleting and exporting.
 
 use axum::http::StatusCode;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use utoipa_axum::routes;
-use weirgate_api::{
-    Definition, DefinitionKind, HistoryEntry, HistoryFilter, Page, Paging, StatedDefinition, Time,
-};
-use weirgate_engine::data::{Cell, Row, Span, Text};
-use weirgate_engine::definitions::{Defined, Happening, Source};
+use weirgate_api::{Definition, DefinitionKind, Page, Paging, StatedDefinition};
+use weirgate_engine::data::Row;
+use weirgate_engine::definitions::{Defined, Source};
 use weirgate_engine::{Command, Rejection};
 use weirgate_store::Search;
 
 use super::Routes;
-use super::reading::{bad_cursor, number, page, page_size, shown};
-use crate::http::{Answer, Caller, Receipt, Refusal};
+use super::reading::{bad_cursor, page, page_size, shown};
+use crate::http::{Answer, Body, Caller, Receipt, Refusal};
 
 pub(super) fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_definitions))
-        .routes(routes!(list_history))
+    Routes::new().routes(routes!(list_definitions))
 }
 
 pub(super) async fn define(
@@ -32,6 +30,32 @@ pub(super) async fn define(
                 name: name.into(),
                 definition,
                 source: Source::Live,
+            },
+            receipt,
+        )
+        .await?;
+    Ok(())
+}
+
+/// `D` is the kind's type of definition.
+pub(super) async fn amend<D: DeserializeOwned>(
+    caller: &Caller,
+    kind: DefinitionKind,
+    name: &str,
+    Body(changes, receipt): Body<Map<String, Value>>,
+) -> Result<(), Refusal> {
+    // Only to refuse a wrong field by its name, even when it is null.
+    crate::parsing::json::<D>(
+        "the body",
+        Value::from(changes.clone()).to_string().as_bytes(),
+    )?;
+    let name = name.into();
+    caller
+        .run(
+            Command::Amend {
+                kind,
+                name,
+                changes,
             },
             receipt,
         )
@@ -104,44 +128,4 @@ async fn list_definitions(caller: Caller<Paging>) -> Answer<Page<StatedDefinitio
         name: row.name.to_string(),
         definition: row.stated.0.clone(),
     }))
-}
-
-/// List what has happened to definitions, pauses and blackouts
-#[utoipa::path(get, path = "/history", tag = "definitions", params(HistoryFilter), responses((status = OK, body = Page<HistoryEntry>)))]
-async fn list_history(caller: Caller<HistoryFilter>) -> Answer<Page<HistoryEntry>> {
-    let HistoryFilter {
-        kind,
-        name,
-        limit,
-        cursor,
-    } = &caller.query;
-    let size = page_size(*limit)?;
-    let newest = number(cursor, i64::MAX)?;
-    let equal = vec![
-        ("name", Cell::text(name.as_deref())),
-        ("kind", Cell::text(kind.as_deref())),
-    ];
-    let search = Search {
-        span: Span::new(0, newest),
-        equal,
-        newest_first: true,
-        limit: size + 1,
-    };
-    let rows = caller.namespace.rows.select::<Happening>(&search).await?;
-    Ok(shown(
-        page(rows, size, |row| row.sequence.to_string()),
-        |row| HistoryEntry {
-            at: Time::from_millis(row.at),
-            by: row.by.to_string(),
-            kind: row.kind.to_string(),
-            name: row.name.to_string(),
-            action: row.action.to_string(),
-            details: row.details.clone(),
-            file: row.file.as_ref().map(Text::to_string),
-            definition: row
-                .definition
-                .as_ref()
-                .map(|definition| definition.0.clone()),
-        },
-    ))
 }

@@ -4,10 +4,9 @@ use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 use weirgate_api::{
-    self as api, FireTimer, Id, Ids, InstanceDetail, InstanceFilter, InstanceState, Messages,
-    NewInstance, Page, Paging, Published, Reason, SetVariables, Start, Started, Starts, TraceEntry,
+    self as api, FireTimer, Id, Ids, InstanceDetail, InstanceFilter, Messages, NewInstance, Page,
+    Paging, Published, Reason, SetVariables, Start, Started, Starts, TraceEntry,
 };
-use weirgate_engine::data::Cell;
 use weirgate_engine::limits;
 use weirgate_engine::process::{Instance, Step, Trace, Variable};
 use weirgate_engine::{Code, Command, Rejection, Reply};
@@ -15,7 +14,7 @@ use weirgate_store::{Namespace, Search};
 
 use super::Routes;
 use super::reading::{bad_cursor, blobs, newest_first, page, page_size, shown};
-use crate::http::{Answer, Body, Caller, InPath, NewWork, Refusal};
+use crate::http::{Answer, Body, Caller, Filtered, InPath, NewWork, Refusal};
 use crate::views;
 
 const MAX_SHOWN_STEPS: usize = 1000;
@@ -98,27 +97,16 @@ async fn start_instances(
     }))
 }
 
-/// List instances, ended ones too
-#[utoipa::path(get, path = "/instances", tag = "instances", params(InstanceFilter), responses((status = OK, body = Page<api::Instance>)))]
-async fn list_instances(caller: Caller<InstanceFilter>) -> Answer<Page<api::Instance>> {
-    let InstanceFilter {
-        process,
-        state,
-        business_key,
-        limit,
-        cursor,
-    } = &caller.query;
-    let finished =
-        state.map(|state| matches!(state, InstanceState::Completed | InstanceState::Cancelled));
-    let equal = vec![
-        ("business_key", Cell::text(business_key.as_deref())),
-        ("process", Cell::text(process.as_deref())),
-        ("state", state.map_or(Cell::Null, Instance::state_cell)),
-    ];
-    Ok(shown(
-        newest_first(&caller.namespace.rows, (*limit, cursor), finished, equal).await?,
-        views::instance,
-    ))
+/// Search instances, ended ones too, newest first
+#[utoipa::path(get, path = "/instances", tag = "instances", params(InstanceFilter, Paging), responses((status = OK, body = Page<api::Instance>)))]
+async fn list_instances(caller: Caller<Filtered>) -> Answer<Page<api::Instance>> {
+    let (filter, paging): (InstanceFilter, Paging) = caller.split()?;
+    let hosted = &caller.namespace;
+    let filter = hosted.resolve(filter).await?;
+    let page = newest_first(hosted, &paging, |stretch| {
+        hosted.rows.instances(&filter, stretch)
+    });
+    Ok(shown(page.await?, views::instance))
 }
 
 async fn instance(rows: &Namespace, id: i64) -> Result<Instance, Refusal> {

@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
-use weirgate_api::{self as api, Id, JobFilter, JobState, Page, Reason, Retry};
-use weirgate_engine::data::Cell;
+use weirgate_api::{self as api, Id, JobFilter, Page, Paging, Reason, Retry};
 use weirgate_engine::queue::{Job, Queue};
 use weirgate_engine::{Command, Rejection, Target};
 
 use super::Routes;
 use super::reading::{blobs, newest_first, shown};
-use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal};
+use crate::http::{Answer, Body, Caller, Filtered, InPath, Nothing, Refusal};
 use crate::views::{self, Blobs};
 
 pub(super) fn routes() -> Routes {
@@ -25,24 +24,13 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(release_job))
 }
 
-/// List jobs, finished ones too
-#[utoipa::path(get, path = "/jobs", tag = "jobs", params(JobFilter), responses((status = OK, body = Page<api::Job>)))]
-async fn list_jobs(caller: Caller<JobFilter>) -> Answer<Page<api::Job>> {
-    let (
-        rows,
-        JobFilter {
-            queue,
-            state,
-            limit,
-            cursor,
-        },
-    ) = (&caller.namespace.rows, &caller.query);
-    let finished = state.map(|state| matches!(state, JobState::Completed | JobState::Aborted));
-    let equal = vec![
-        ("queue", Cell::text(queue.as_deref())),
-        ("state", state.map_or(Cell::Null, Job::state_cell)),
-    ];
-    let page = newest_first::<Job>(rows, (*limit, cursor), finished, equal).await?;
+/// Search jobs, finished ones too, newest first
+#[utoipa::path(get, path = "/jobs", tag = "jobs", params(JobFilter, Paging), responses((status = OK, body = Page<api::Job>)))]
+async fn list_jobs(caller: Caller<Filtered>) -> Answer<Page<api::Job>> {
+    let (filter, paging): (JobFilter, Paging) = caller.split()?;
+    let (hosted, rows) = (&caller.namespace, &caller.namespace.rows);
+    let filter = hosted.resolve(filter).await?;
+    let page = newest_first(hosted, &paging, |stretch| rows.jobs(&filter, stretch)).await?;
     let mut queues = BTreeMap::new();
     for job in &page.items {
         if !queues.contains_key(&job.queue) {

@@ -2,6 +2,7 @@
 
 mod admin;
 mod alerts;
+mod audit;
 mod blackouts;
 mod channels;
 mod definitions;
@@ -47,6 +48,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         channels::routes,
         alerts::routes,
         definitions::routes,
+        audit::routes,
         why::routes,
         admin::routes,
     ];

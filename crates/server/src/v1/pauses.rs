@@ -1,15 +1,19 @@
 //! Pausing and resuming.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 use weirgate_api::{self as api, NewPause, Page, Reason};
+use weirgate_engine::data::Text;
 use weirgate_engine::holds::{Pause, Reach};
-use weirgate_engine::{Command, Question};
+use weirgate_engine::{Command, Deed, Question, limits};
 
 use super::Routes;
 use super::admin::to_the_end;
 use crate::http::{Answer, Body, Caller, InPath, Refusal};
+use crate::node::Node;
 
 type Done = Result<StatusCode, Refusal>;
 
@@ -56,17 +60,30 @@ async fn pause_everything(
     Body(new, _receipt): Body<NewPause>,
 ) -> Done {
     let pause = Pause::new(Reach::Everything, &new, &by, node.presence.now())?;
-    to_the_end(async move { Ok(node.set_pause(Some(pause), &by).await?) }).await?;
-    Ok(StatusCode::NO_CONTENT)
+    let deed = Deed::new("everything", "", "paused").with(new.reason);
+    set_pause(node, by, Some(pause), deed).await
+}
+
+async fn set_pause(node: Arc<Node>, by: Text, pause: Option<Pause>, deed: Deed) -> Done {
+    to_the_end(async move {
+        node.set_pause(pause, &by).await?;
+        node.audit(&by, deed).await;
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
 }
 
 /// End the pause of everything
 ///
 /// Narrower pauses stay.
 #[utoipa::path(post, path = "/resume", tag = "admin", request_body = Option<Reason>, responses((status = NO_CONTENT)))]
-async fn resume_everything(Caller { node, by, .. }: Caller, _body: Body<Reason>) -> Done {
-    to_the_end(async move { Ok(node.set_pause(None, &by).await?) }).await?;
-    Ok(StatusCode::NO_CONTENT)
+async fn resume_everything(
+    Caller { node, by, .. }: Caller,
+    Body(Reason { reason }, _receipt): Body<Reason>,
+) -> Done {
+    limits::key("reason", reason.as_deref())?;
+    let deed = Deed::new("everything", "", "resumed").with(reason);
+    set_pause(node, by, None, deed).await
 }
 
 /// Pause a namespace

@@ -1,29 +1,33 @@
 //! Applying files, and the processes that they deploy.
 
 use axum::Json;
+use axum::http::StatusCode;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::IntoResponse;
+use serde_json::{Map, Value};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 use weirgate_api::{
-    self as api, Applied, ApplyOptions, Page, Paging, ProcessVersion, VersionChoice,
+    self as api, Applied, ApplyOptions, DefinitionKind, Page, Paging, ProcessDefinition,
+    ProcessVersion, VersionChoice,
 };
 use weirgate_engine::data::Span;
 use weirgate_engine::definitions::Source;
-use weirgate_engine::process::{Definition, Process, Version};
+use weirgate_engine::process::{Definition, Process, Settings, Version};
 use weirgate_engine::{Code, Command, Mode, Rejection, Request};
 use weirgate_store::{Namespace, Search};
 
-use super::Routes;
 use super::reading::{bad_cursor, by_name, page, page_size, shown};
-use crate::http::{Answer, Caller, InPath, Refusal, Upload};
+use super::{Routes, definitions};
+use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal, Upload};
 use crate::views;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(apply))
         .routes(routes!(list_processes))
-        .routes(routes!(get_process))
+        .routes(routes!(get_process, define_process, amend_process))
+        .routes(routes!(delete_process_settings))
         .routes(routes!(list_versions))
         .routes(routes!(get_model))
 }
@@ -77,10 +81,21 @@ async fn apply(caller: Caller<ApplyOptions>, upload: Upload) -> Answer<Applied> 
 /// List processes
 #[utoipa::path(get, path = "/processes", tag = "processes", params(Paging), responses((status = OK, body = Page<api::Process>)))]
 async fn list_processes(caller: Caller<Paging>) -> Answer<Page<api::Process>> {
-    Ok(shown(
-        by_name::<Process>(&caller.namespace.rows, &caller.query, |process| &process.id).await?,
-        views::process,
-    ))
+    let rows = &caller.namespace.rows;
+    let Page {
+        items: processes,
+        next,
+    } = by_name::<Process>(rows, &caller.query, |process| &process.id).await?;
+    let mut items = Vec::new();
+    for process in processes {
+        items.push(view(rows, process).await?);
+    }
+    Ok(Json(Page { items, next }))
+}
+
+async fn view(rows: &Namespace, process: Process) -> Result<api::Process, Refusal> {
+    let settings = rows.get::<Settings>(&*process.id).await?;
+    Ok(views::process(&process, &settings.unwrap_or_default()))
 }
 
 async fn process(rows: &Namespace, id: &str) -> Result<Process, Refusal> {
@@ -93,9 +108,51 @@ async fn process(rows: &Namespace, id: &str) -> Result<Process, Refusal> {
 /// Show a process
 #[utoipa::path(get, path = "/processes/{process}", tag = "processes", params(("process" = String, Path)), responses((status = OK, body = api::Process)))]
 async fn get_process(caller: Caller, InPath(id): InPath<String>) -> Answer<api::Process> {
-    Ok(Json(views::process(
-        &process(&caller.namespace.rows, &id).await?,
-    )))
+    let rows = &caller.namespace.rows;
+    Ok(Json(view(rows, process(rows, &id).await?).await?))
+}
+
+async fn settings(caller: &Caller, id: &str) -> Answer<ProcessDefinition> {
+    let settings = caller.namespace.rows.get::<Settings>(id).await?;
+    Ok(Json(settings.unwrap_or_default().definition()))
+}
+
+/// Set all settings of a process
+///
+/// Its model may be deployed later.
+#[utoipa::path(put, path = "/processes/{process}", tag = "processes", params(("process" = String, Path)), request_body = ProcessDefinition, responses((status = OK, body = ProcessDefinition)))]
+async fn define_process(
+    caller: Caller,
+    InPath(id): InPath<String>,
+    Body(definition, receipt): Body<ProcessDefinition>,
+) -> Answer<ProcessDefinition> {
+    definitions::define(&caller, &id, api::Definition::Process(definition), receipt).await?;
+    settings(&caller, &id).await
+}
+
+/// Change some settings of a process
+///
+/// Null gives a setting its default again.
+#[utoipa::path(patch, path = "/processes/{process}", tag = "processes", params(("process" = String, Path)), request_body = ProcessDefinition, responses((status = OK, body = ProcessDefinition)))]
+async fn amend_process(
+    caller: Caller,
+    InPath(id): InPath<String>,
+    changes: Body<Map<String, Value>>,
+) -> Answer<ProcessDefinition> {
+    definitions::amend::<ProcessDefinition>(&caller, DefinitionKind::Process, &id, changes).await?;
+    settings(&caller, &id).await
+}
+
+/// Delete the settings of a process
+///
+/// Its models and instances stay, under the default settings.
+#[utoipa::path(delete, path = "/processes/{process}/settings", tag = "processes", params(("process" = String, Path)), responses((status = NO_CONTENT)))]
+async fn delete_process_settings(
+    caller: Caller,
+    InPath(id): InPath<String>,
+    Body(Nothing {}, receipt): Body<Nothing>,
+) -> Result<StatusCode, Refusal> {
+    definitions::delete(&caller, DefinitionKind::Process, id, receipt).await
 }
 
 /// List the versions of a process, newest first

@@ -80,23 +80,9 @@ async fn define_queue(
 async fn amend_queue(
     caller: Caller,
     InPath(name): InPath<String>,
-    Body(changes, receipt): Body<Map<String, Value>>,
+    changes: Body<Map<String, Value>>,
 ) -> Answer<api::Queue> {
-    // Only to refuse a wrong field by its name, even when it is null.
-    crate::parsing::json::<QueueDefinition>(
-        "the body",
-        Value::from(changes.clone()).to_string().as_bytes(),
-    )?;
-    caller
-        .run(
-            Command::Amend {
-                kind: DefinitionKind::Queue,
-                name: name.clone(),
-                changes,
-            },
-            receipt,
-        )
-        .await?;
+    definitions::amend::<QueueDefinition>(&caller, DefinitionKind::Queue, &name, changes).await?;
     get_queue(caller, InPath(name)).await
 }
 

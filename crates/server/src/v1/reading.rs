@@ -1,10 +1,11 @@
 //! Pages of rows, and the large values that rows refer to.
 
 use weirgate_api::{Id, Page, Paging};
-use weirgate_engine::data::{Blob, Cell, Content, Finished, Packed, Row, Span};
+use weirgate_engine::data::{Blob, Content, Packed, Row};
 use weirgate_engine::{Code, Rejection};
-use weirgate_store::{Namespace, Search};
+use weirgate_store::{Namespace, Search, StoreError, Stretch};
 
+use crate::hosted::Hosted;
 use crate::http::Refusal;
 use crate::views::Blobs;
 
@@ -60,28 +61,20 @@ pub(super) async fn by_name<R: Row>(
     ))
 }
 
-/// For a table whose key is an id. `finished` narrows the search to its history table, or to the other one.
-pub(super) async fn newest_first<R: Row>(
-    rows: &Namespace,
-    (limit, cursor): (Option<u32>, &Option<String>),
-    finished: Option<bool>,
-    equal: Vec<(&'static str, Cell<'_>)>,
-) -> Result<Page<R>, Refusal>
-where
-    Finished<R>: Row,
-{
-    let size = page_size(limit)?;
-    let search = Search {
-        span: Span::new(0, number(cursor, i64::MAX)?),
-        equal,
-        newest_first: true,
+/// For rows whose key is an id.
+pub(super) async fn newest_first<R: Row, Found: Future<Output = Result<Vec<R>, StoreError>>>(
+    hosted: &Hosted,
+    paging: &Paging,
+    find: impl FnOnce(Stretch) -> Found,
+) -> Result<Page<R>, Refusal> {
+    let size = page_size(paging.limit)?;
+    let stretch = Stretch {
+        newest: number(&paging.cursor, i64::MAX)?,
         limit: size + 1,
+        now: hosted.now(),
     };
-    Ok(page(
-        rows.search(finished, &search).await?,
-        size,
-        |row: &R| row.key().id().to_string(),
-    ))
+    let rows = find(stretch).await?;
+    Ok(page(rows, size, |row| row.key().id().to_string()))
 }
 
 /// A blob is missing if its value was replaced after the row that names it was read.

@@ -123,7 +123,7 @@ impl Faults<'_> {
             texts,
             ..
         } = self;
-        let mut parameters: Vec<_> = texts.iter().map(|text| Cell::text(Some(text))).collect();
+        let mut parameters: Vec<_> = texts.iter().map(|text| Cell::Bytes(text)).collect();
         let keys: [Key; 2];
         let joined =
             |counts: String| format!("({counts}) AS n JOIN @cohorts AS c ON c.key = n.cohort");

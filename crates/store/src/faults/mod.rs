@@ -13,6 +13,7 @@ pub use self::counting::{Group, Trend};
 use crate::Namespace;
 use crate::database::Value;
 use crate::error::Result;
+use crate::query::{bounds_of, instances_between};
 
 const OPEN: &str = Fault::TABLE.name;
 const CLOSED: &str = Finished::<Fault>::TABLE.name;
@@ -24,7 +25,7 @@ pub struct Faults<'a> {
     /// Conditions on a cohort `c` and on a fault `f`, each beginning with `AND`. Users' text is in `texts`.
     of_cohort: String,
     of_fault: String,
-    texts: Vec<String>,
+    texts: Vec<Vec<u8>>,
     since: Option<i64>,
     before: Option<i64>,
 }
@@ -63,19 +64,23 @@ impl Namespace {
             let key = faults.bind(key.clone());
             faults.of_fault += &format!(" AND f.business_key = {key}");
         }
+        if let Some(variable) = &filter.variable {
+            let bounds = bounds_of(variable).map(|bound| faults.bind(bound));
+            faults.of_fault += &format!(" AND f.instance IN ({})", instances_between(bounds));
+        }
         faults
     }
 }
 
 impl Faults<'_> {
-    fn bind(&mut self, text: String) -> String {
-        self.texts.push(text);
+    fn bind(&mut self, text: impl Into<Vec<u8>>) -> String {
+        self.texts.push(text.into());
         format!("${}", self.texts.len())
     }
 
     /// `sql` holds `of_cohort`, and `of_fault` unless that is empty.
     async fn query(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
-        let texts = self.texts.iter().map(|text| Cell::text(Some(text)));
+        let texts = self.texts.iter().map(|text| Cell::Bytes(text));
         self.rows
             .database
             .query(sql, &texts.collect::<Vec<_>>())

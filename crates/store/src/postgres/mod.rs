@@ -28,7 +28,9 @@ const DIALECT: Dialect = Dialect {
 
 fn table_options(table: &TableSpec) -> String {
     if table.history {
-        return String::new();
+        // The purge deletes as fast as rows come. By default, vacuum would wait for a fifth of the table, and then rest often.
+        return "WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 10000, \
+                autovacuum_vacuum_cost_limit = 2000, vacuum_truncate = false)".into();
     }
     // These rows are rewritten in bulk. With room on its page, that costs half as much, and no index entry.
     let fill = match table.name {

@@ -357,3 +357,29 @@ async fn a_damaged_data_folder_is_refused_and_never_replaced() {
         assert_eq!(path.exists(), content.is_some());
     }
 }
+
+#[tokio::test]
+async fn a_sqlite_file_stops_growing_once_the_purge_keeps_pace() {
+    const DAY: i64 = 86_400_000;
+    let place = Place::sqlite();
+    let (store, namespace) = place.open().await;
+    let (mut node, mut pages) = (owner(&store, &namespace).await, Vec::new());
+    for day in 0..30 {
+        node.engine.advance(day * DAY);
+        for length in [100, 3000].repeat(10) {
+            let payload = format!("{:?}", "x".repeat(length));
+            let id = enqueue(&mut node, "mail", &payload).await.unwrap();
+            node.call(abort(id)).await.unwrap();
+        }
+        let sql = "SELECT page_count FROM pragma_page_count";
+        let weirgate_store::Value::Int(count) =
+            namespace.database.query(sql, &[]).await.unwrap()[0][0]
+        else {
+            panic!("a count is a number")
+        };
+        pages.push(count);
+    }
+    // What growth is left is that of the audit trail, which is kept for longer.
+    let (filling, later) = (pages[7] - pages[0], pages[29] - pages[22]);
+    assert!(4 * later < filling, "{pages:?}");
+}

@@ -16,6 +16,8 @@ use crate::tx::Tx;
 
 /// A slice ends once it has written about this much, so that other commands do not wait long for its commit.
 const SLICE_BYTES: usize = 2 << 20;
+/// Stands between who created a recovery and its name, in who closed a fault.
+pub const IN_RECOVERY: &str = " in recovery ";
 /// How often a recovery that is held up looks again.
 const PATIENCE_MS: i64 = 1000;
 
@@ -90,7 +92,7 @@ fn faults_from(tx: &mut Tx, recovery: &Recovery, position: u64) -> Handled<Vec<i
 /// Gives the outcome of each of the next items.
 fn act(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<ItemOutcome>> {
     let actor = Actor {
-        by: format!("{} in recovery {}", recovery.creator.by, recovery.name)
+        by: format!("{}{IN_RECOVERY}{}", recovery.creator.by, recovery.name)
             .as_str()
             .into(),
         reason: recovery.creator.reason.clone(),

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_api::{self as api, Id, RecoveryAction, RecoveryState, Time};
 
+pub use self::advance::IN_RECOVERY;
 pub(crate) use self::advance::{advance, next_obstacles, relapse};
 pub use self::ledger::{Mended, Portion, Round};
 pub use self::pace::Pace;

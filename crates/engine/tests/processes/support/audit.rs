@@ -64,7 +64,8 @@ pub fn facts(sandbox: &Sandbox) -> Vec<String> {
             .map(|fault| format!("{fault:?}")),
     );
     let mut sizes = sandbox.sizes();
-    sizes.remove("bundles");
+    // How many of these there are depends on what shared a batch.
+    sizes.retain(|table, _| !["bundles", "lots"].contains(table));
     facts.push(format!("{sizes:?}"));
     facts
 }
@@ -77,6 +78,7 @@ pub fn check(sandbox: &Sandbox) {
     check_traces(sandbox, &steps);
     let sizes = sandbox.sizes();
     if steps.is_empty()
+        && all::<Job>(sandbox).iter().all(|job| job.task.is_some())
         && !["messages", "strays", "recoveries"]
             .iter()
             .any(|table| sizes.contains_key(table))
@@ -90,6 +92,9 @@ pub fn check(sandbox: &Sandbox) {
             "definitions",
             "happenings",
             "holds",
+            "indexed_values",
+            "lots",
+            "process_settings",
             "finished_instances",
             "finished_jobs",
             "message_starts",
@@ -138,14 +143,21 @@ fn check_scopes(sandbox: &Sandbox, steps: &[Step]) {
     }
 }
 
-/// Jobs, faults, subscriptions and timers are exactly those that steps hold.
+/// Tasks, their faults, subscriptions and timers are exactly those that steps hold.
 fn check_holdings(sandbox: &Sandbox, steps: &[Step]) {
     let jobs: BTreeSet<_> = steps.iter().filter_map(|step| step.job).collect();
-    assert_eq!(jobs, all::<Job>(sandbox).iter().map(|job| job.id).collect());
+    let tasks = all::<Job>(sandbox)
+        .into_iter()
+        .filter(|job| job.task.is_some());
+    assert_eq!(jobs, tasks.map(|job| job.id).collect());
     let faults: BTreeSet<_> = steps.iter().filter_map(|step| step.fault).collect();
     assert_eq!(
         faults,
-        all::<Fault>(sandbox).iter().map(|fault| fault.id).collect()
+        all::<Fault>(sandbox)
+            .iter()
+            .filter(|fault| fault.place.is_some())
+            .map(|fault| fault.id)
+            .collect()
     );
     let sizes = sandbox.sizes();
     let size = |table| sizes.get(table).copied().unwrap_or(0);
@@ -184,9 +196,27 @@ fn check_counters(sandbox: &Sandbox) {
             let found = instances
                 .iter()
                 .filter(|instance| instance.process == process.id && instance.state() == state);
-            assert_eq!(found.count() as u64, count, "{state:?}");
+            let is_ended = matches!(state, InstanceState::Completed | InstanceState::Cancelled);
+            let found = found.count() as u64;
+            // The counts of ended instances include the purged ones.
+            let may_be_purged =
+                is_ended && sandbox.now() >= super::BEGINNING + retention(sandbox, &process);
+            assert!(
+                found == count || (may_be_purged && found < count),
+                "{state:?}: {found} of {count}"
+            );
         }
     }
+}
+
+fn retention(sandbox: &Sandbox, process: &Process) -> i64 {
+    let settings = sandbox.row::<weirgate_engine::process::Settings>(&*process.id);
+    settings
+        .unwrap_or_default()
+        .definition()
+        .retention
+        .unwrap()
+        .millis()
 }
 
 /// Each step ends once, and those that have not ended are the stored ones.
@@ -195,6 +225,7 @@ fn check_traces(sandbox: &Sandbox, steps: &[Step]) {
     for entry in all::<Trace>(sandbox)
         .iter()
         .flat_map(|trace| &trace.entries)
+        .filter(|entry| entry.event != Event::Set)
     {
         assert!(!ended.contains(&entry.step), "after its end: {entry:?}");
         if matches!(entry.event, Event::Completed | Event::Interrupted) {

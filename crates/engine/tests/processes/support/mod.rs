@@ -270,6 +270,10 @@ impl World {
         self.engines[0].sizes().get(table).copied().unwrap_or(0)
     }
 
+    pub fn sizes(&self) -> std::collections::BTreeMap<&'static str, usize> {
+        self.engines[0].sizes()
+    }
+
     pub fn fault(&self) -> Fault {
         let mut faults = self.live::<Fault>();
         assert_eq!(faults.len(), 1, "open faults");

@@ -231,6 +231,8 @@ pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
         "blobs",
         "cohorts",
         "tallies",
+        "lots",
+        "process_settings",
         "defined",
         "holds",
         "schedules",

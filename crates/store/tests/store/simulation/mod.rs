@@ -5,6 +5,7 @@
 mod audit;
 mod operator;
 mod policies;
+mod purge;
 mod recoveries;
 mod schedules;
 mod users;
@@ -233,6 +234,7 @@ impl World {
             self.owner.call(command).await.unwrap();
         }
         for _ in 0..40 {
+            self.set_retentions("100d").await;
             self.now += 12 * 3_600_000;
             self.owner.engine.advance(self.now);
             self.owner.settle().await;
@@ -289,6 +291,7 @@ async fn run(place: Place, seed: u64) -> BTreeMap<&'static str, usize> {
         world.step().await;
     }
     world.finish().await;
+    world.purge_everything().await;
     world.users.seen
 }
 

@@ -43,6 +43,11 @@ pub fn set_up() -> Vec<Command> {
             json!({ "order": "key", "on_fault": "set_aside" }),
         ),
         define(DefinitionKind::Queue, "tasks", json!({})),
+        define(
+            DefinitionKind::Process,
+            "parcel",
+            json!({ "trace": "variables", "index": ["customer"] }),
+        ),
         schedules::definition("all", false),
         schedules::definition("once", true),
     ]
