@@ -287,4 +287,17 @@ async fn a_standing_rule_recovers_after_start_up_and_the_doctor_sees_it_pause_it
     server.shell.json("recoveries resume schedule:again");
     server.shell.json("recoveries pause schedule:again");
     assert!(findings(&server).contains(&"recovery_paused".into()));
+    for line in [
+        "pause queue mail",
+        "recoveries pace schedule:again --rate 100/1s",
+        "recoveries resume schedule:again",
+    ] {
+        server.shell.json(line);
+    }
+    server
+        .shell
+        .until("recoveries show schedule:again", |made| {
+            made["note"].is_string()
+        });
+    assert!(findings(&server).contains(&"recovery_held".into()));
 }

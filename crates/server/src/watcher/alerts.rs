@@ -19,12 +19,13 @@ const TICK_MS: i64 = 1000;
 const DOCTOR_TICK_MS: i64 = 2000;
 /// The doctor takes a worker for gone that has not yet found its way back to a server that has just started.
 const SETTLING_MS: i64 = 15_000;
-/// After a round of checks it rests so many times as long as that took, within these bounds.
+/// After a round it rests so many times as long as the looking took, within these bounds.
 const REST: u32 = 4;
 const RESTS: (Duration, Duration) = (Duration::from_millis(200), Duration::from_secs(5));
 /// A long sleep ends early, in case the clock has been set.
 const LONGEST_SLEEP_MS: i64 = 60_000;
 
+#[derive(Clone)]
 struct Rule {
     alert: Alert,
     settings: AlertDefinition,
@@ -34,23 +35,27 @@ struct Rule {
 
 pub(super) async fn follow(node: &Node, namespace: &Hosted) {
     let (mut revision, mut faults) = (namespace.revision.clone(), namespace.faults_changed.clone());
-    let read = || insist(namespace, "alerts", || read(namespace));
+    let read = async || {
+        let alerts = insist(namespace, "alerts", || stored(namespace)).await;
+        Vec::from_iter(alerts.into_iter().map(|alert| Rule::new(alert, Some(0))))
+    };
     revision.mark_unchanged();
     let mut rules = read().await;
     let settled = namespace.now() + SETTLING_MS;
     let of_doctor = rules.iter().filter(|rule| rule.settings.doctor.is_some());
     let settling: Vec<_> = of_doctor.map(|rule| rule.alert.name.clone()).collect();
     loop {
-        let began = Instant::now();
         for rule in &mut rules {
             if rule.settings.doctor.is_some() && settling.contains(&rule.alert.name) {
                 rule.due = rule.due.max(Some(settled));
             }
-            if rule.due.is_some_and(|due| due <= namespace.now()) {
-                *rule = insist(namespace, "alerts", || rule.check(node, namespace)).await;
-            }
         }
-        sleep((began.elapsed() * REST).clamp(RESTS.0, RESTS.1)).await;
+        let (checked, took) = insist(namespace, "alerts", || {
+            round(node, namespace, rules.clone())
+        })
+        .await;
+        rules = checked;
+        sleep((took * REST).clamp(RESTS.0, RESTS.1)).await;
         let next = rules.iter().filter_map(|rule| rule.due).min();
         let wait = next.map_or(0, |due| (due - namespace.now()).clamp(0, LONGEST_SLEEP_MS));
         tokio::select! {
@@ -66,13 +71,45 @@ pub(super) async fn follow(node: &Node, namespace: &Hosted) {
     }
 }
 
-async fn read(namespace: &Hosted) -> Result<Vec<Rule>, Refusal> {
+async fn stored(namespace: &Hosted) -> Result<Vec<Alert>, Refusal> {
     let search = Search::first(MAX_ALERTS, Alert::TABLE.everything());
-    let alerts = namespace.rows.select::<Alert>(&search).await?;
-    Ok(alerts
-        .into_iter()
-        .map(|alert| Rule::new(alert, Some(0)))
-        .collect())
+    Ok(namespace.rows.select(&search).await?)
+}
+
+/// Checks the rules that are due, with one commit at most. Gives all as they are then, and how long the looking took.
+async fn round(
+    node: &Node,
+    namespace: &Hosted,
+    mut rules: Vec<Rule>,
+) -> Result<(Vec<Rule>, Duration), Refusal> {
+    let (began, now, mut reports) = (Instant::now(), namespace.now(), Vec::new());
+    for rule in rules
+        .iter_mut()
+        .filter(|rule| rule.due.is_some_and(|due| due <= now))
+    {
+        let (view, tick) = match rule.look(node, namespace).await {
+            Ok((view, tick)) => (Ok(view), tick),
+            Err(refusal) if is_passing(&refusal) => return Err(refusal),
+            Err(refusal) => (Err(refusal.rejection.detail), None),
+        };
+        rule.due = tick.map(|tick| now + tick);
+        reports.extend(rule.report(view));
+    }
+    let took = began.elapsed();
+    if !reports.is_empty() {
+        tell(namespace, reports).await?;
+        // For an alert that was added or deleted meanwhile, a revision is on its way.
+        for alert in stored(namespace).await? {
+            if let Some(rule) = rules.iter_mut().find(|rule| rule.alert.name == alert.name) {
+                let is_clearing = alert
+                    .firing
+                    .iter()
+                    .any(|episode| episode.clear_since.is_some());
+                *rule = Rule::new(alert, rule.due.or(is_clearing.then_some(now + TICK_MS)));
+            }
+        }
+    }
+    Ok((rules, took))
 }
 
 impl Rule {
@@ -89,34 +126,24 @@ impl Rule {
         self.settings.faults.is_some() && self.alert.next_check.is_none()
     }
 
-    /// Gives the rule as it is afterwards.
-    async fn check(&self, node: &Node, namespace: &Hosted) -> Result<Self, Refusal> {
-        let (view, tick) = match self.look(node, namespace).await {
-            Ok((view, tick)) => (Ok(view), tick),
-            Err(refusal) if is_passing(&refusal) => return Err(refusal),
-            Err(refusal) => (Err(refusal.rejection.detail), None),
-        };
-        let mut alert = self.alert.clone();
+    /// `None` if it would change nothing.
+    fn report(&self, view: Result<View, String>) -> Option<Command> {
+        let alert = &self.alert;
         let is_quiet = alert.firing.is_empty() && alert.problem.is_none();
         let is_clear = view
             .as_ref()
             .is_ok_and(|view| view.sightings.iter().all(|seen| !seen.fires));
-        if !(is_quiet && is_clear) || alert.next_check.is_some() {
-            let report = Report {
-                alert: alert.name.to_string(),
-                settings: self.settings.clone(),
-                view,
-            };
-            tell(namespace, Command::Report(report.into())).await?;
-            // If it has been deleted, a revision is on its way.
-            alert = namespace.rows.get(alert.key()).await?.unwrap_or(alert);
-        }
-        let is_clearing = alert
-            .firing
-            .iter()
-            .any(|episode| episode.clear_since.is_some());
-        let tick = tick.or(is_clearing.then_some(TICK_MS));
-        Ok(Self::new(alert, tick.map(|tick| namespace.now() + tick)))
+        (!(is_quiet && is_clear) || alert.next_check.is_some()).then(|| {
+            let (alert, settings) = (alert.name.to_string(), self.settings.clone());
+            Command::Report(
+                Report {
+                    alert,
+                    settings,
+                    view,
+                }
+                .into(),
+            )
+        })
     }
 
     /// Also says how soon time alone calls for another look.

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
-use weirgate_engine::{Code, Command, Request};
+use weirgate_engine::{Code, Command, Mode, Request};
 
 pub(crate) use self::links::Links;
 use crate::hosted::Hosted;
@@ -35,9 +35,18 @@ pub(crate) async fn watch(node: Arc<Node>, namespace: Arc<Hosted>) {
     }
 }
 
-async fn tell(namespace: &Hosted, command: Command) -> Result<(), Refusal> {
-    let request = Request::one("weirgate".into(), command)?;
-    namespace.call_one(request).await?;
+/// A command that meets a bug does not hold up the others.
+async fn tell(namespace: &Hosted, commands: Vec<Command>) -> Result<(), Refusal> {
+    let commands = commands.into_iter().map(Ok).collect();
+    let request = Request::new("weirgate".into(), Mode::Each, commands)?;
+    let replies = namespace.call(request).await?;
+    for refusal in replies.into_iter().filter_map(Result::err) {
+        tracing::error!(
+            "namespace {} refused its watcher: {:?}",
+            namespace.name,
+            refusal.detail
+        );
+    }
     Ok(())
 }
 

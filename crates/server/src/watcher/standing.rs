@@ -42,7 +42,7 @@ async fn announce(namespace: &Hosted, started: i64) -> Result<(), Refusal> {
                 && schedule.after_start.is_some()
             {
                 let schedule = row.name.clone();
-                tell(namespace, Command::StartedUp { schedule, started }).await?;
+                tell(namespace, vec![Command::StartedUp { schedule, started }]).await?;
             }
         }
     }
@@ -63,7 +63,7 @@ async fn answer(namespace: &Hosted) -> Result<(), Refusal> {
             sequence: summons.sequence,
             found,
         };
-        tell(namespace, Command::Select(selection.into())).await?;
+        tell(namespace, vec![Command::Select(selection.into())]).await?;
     }
     Ok(())
 }
