@@ -317,7 +317,7 @@ async fn an_error_a_panic_and_a_refused_result_each_become_a_fault_that_says_why
     let ids = fill(&client, 4).await;
     let handler = async |work: Work| -> Outcome {
         match work.job.payload.parse()? {
-            0 => Err(Failure::new("SMTP", "no answer")),
+            0 => Err(Failure::new("SMTP", "no answer").at("relay:25")),
             1 => panic!("out of stamps"),
             2 => Ok(Some(Json::of(&"x".repeat(5 << 20))?)),
             _ => Ok(None),
@@ -328,6 +328,8 @@ async fn an_error_a_panic_and_a_refused_result_each_become_a_fault_that_says_why
         .run(handler, settled)
         .await
         .unwrap();
+    let error = client.job(ids[0]).await.unwrap().errors.remove(0);
+    assert_eq!(error.target.as_deref(), Some("relay:25"));
     for (id, code) in ids.into_iter().zip(["SMTP", "PANIC", "RESULT_REFUSED"]) {
         assert_eq!(client.job(id).await.unwrap().errors[0].code, code);
     }
