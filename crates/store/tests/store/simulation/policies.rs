@@ -16,6 +16,7 @@ use super::operator::define;
 
 pub fn act(rng: &mut Rng) -> Command {
     let queue = rng.choice(["mail", "sms", "tasks"]).unwrap().into();
+    let target = rng.choice(["sms", "plain"]);
     // A policy's name is the state in which it leaves a fault.
     let (name, then) = rng
         .choice([
@@ -23,10 +24,7 @@ pub fn act(rng: &mut Rng) -> Command {
             ("aborted", json!("abort")),
             ("skipped", json!("skip")),
             ("rethrown", json!("rethrow")),
-            (
-                "moved",
-                json!({ "move": rng.clone().choice(["sms", "plain"]) }),
-            ),
+            ("moved", json!({ "move": target })),
         ])
         .unwrap();
     match rng.u8(..10) {
@@ -57,7 +55,7 @@ pub fn act(rng: &mut Rng) -> Command {
             ];
             let mut fields = rng.choice(scopes).unwrap();
             fields["when"] = json!(rng.bool().then_some("error.type != \"lapsed_lease\""));
-            fields["attempts"] = json!(rng.bool().then(|| rng.u8(1..4)));
+            fields["attempts"] = json!(rng.choice([None, Some(1), Some(1), Some(3)]));
             fields["backoff"] = json!(rng.bool().then_some("1s"));
             fields["then"] = then;
             define(DefinitionKind::Policy, name, fields)
