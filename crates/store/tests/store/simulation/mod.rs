@@ -230,7 +230,8 @@ impl World {
     async fn finish(&mut self) {
         self.take_over().await;
         self.wake_frozen().await;
-        for command in operator::lift_all() {
+        let resumes = recoveries::resume_all(&self.namespace).await;
+        for command in resumes.into_iter().chain(operator::lift_all()) {
             self.owner.call(command).await.unwrap();
         }
         for _ in 0..40 {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use serde_json::json;
-use weirgate_api::{FaultFilter, ItemOutcome, RecoveryPace, Time};
+use weirgate_api::{FaultFilter, ItemOutcome, RecoveryPace, RecoveryState, Time};
 use weirgate_engine::Command;
 use weirgate_engine::hospital::recovery::{Portion, Recovery, Round, Steering};
 use weirgate_engine::hospital::{Cohort, Fault, Period, Tally};
@@ -56,6 +56,22 @@ pub async fn act(namespace: &Namespace, rng: &mut Rng, now: i64) -> Command {
             .into(),
         new: serde_json::from_value(new).unwrap(),
     }
+}
+
+/// One that a standing rule made has no end time, and so would stay paused for ever.
+pub async fn resume_all(namespace: &Namespace) -> Vec<Command> {
+    let paused = all::<Recovery>(namespace)
+        .await
+        .into_iter()
+        .filter(|recovery| {
+            recovery.state() == RecoveryState::Paused && recovery.view().until.is_none()
+        });
+    paused
+        .map(|recovery| Command::Steer {
+            recovery: recovery.id,
+            steering: Steering::Resume,
+        })
+        .collect()
 }
 
 pub async fn check(namespace: &Namespace) {
