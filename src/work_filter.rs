@@ -32,7 +32,7 @@ struct Shared {
 #[command(next_help_heading = "Filter")]
 pub struct OfInstances {
     /// Those in this state
-    #[arg(long, value_parser = one_of::<InstanceState>(&["active", "faulted", "completed", "cancelled"]))]
+    #[arg(long, value_parser = one_of::<InstanceState>(&["active", "faulted", "suspended", "completed", "cancelled"]))]
     state: Option<InstanceState>,
     #[command(flatten)]
     shared: Shared,

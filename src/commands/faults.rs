@@ -1,11 +1,11 @@
 use anyhow::Result;
-use weirgate_api::{Fault, FaultState, Id, Retry};
-use weirgate_client::Client;
+use weirgate_api::{Fault, FaultState, Id};
+use weirgate_client::{Client, Faulted};
 
 use super::groups::Groups;
+use super::repairs::{self, Repairer};
 use crate::action::{Action, Targets, Why};
 use crate::fault_filter::Filter;
-use crate::input::Vars;
 use crate::listing::Listing;
 use crate::output::Output;
 use crate::text::{Row, Text, cells, fields, word};
@@ -30,14 +30,15 @@ pub enum Faults {
     Show {
         id: Id,
     },
-    /// Run the failed work again, after setting any --vars on its step
+    /// Run the failed work again, with any edited --vars or --payload
     #[command(after_help = "Example:\n  weirgate faults retry 42 --vars '{\"total\": 17}'")]
-    Retry {
-        #[command(flatten)]
-        targets: Targets,
-        #[command(flatten)]
-        vars: Vars,
-    },
+    Retry(repairs::Retry),
+    /// Count the failed work as completed, with any --output
+    #[command(after_help = "Example:\n  weirgate faults skip 42 --output '{\"paid\": true}' --yes")]
+    Skip(repairs::Skip),
+    /// End the failed step, and go on from an earlier step
+    #[command(after_help = "Example:\n  weirgate faults back 42 --to reserve --yes")]
+    Back(repairs::Back),
     /// Give the failed work up; a step of a process has its instance cancelled
     #[command(after_help = "Example:\n  weirgate faults abort 42 --reason 'test order' --dry-run")]
     Abort {
@@ -51,6 +52,13 @@ pub enum Faults {
 impl Faults {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         let fetch = async |id| client.fault(id).await;
+        let repairer = Repairer {
+            client,
+            output,
+            noun: "fault",
+            name: Faulted::Fault,
+            fetch,
+        };
         match self {
             Self::List { filter, listing } => {
                 let filter = filter.get();
@@ -64,15 +72,9 @@ impl Faults {
                 let fault = fetch(id).await?;
                 output.show(&fault, || describe(&fault))
             }
-            Self::Retry { targets, vars } => {
-                let retry = Retry {
-                    variables: vars.get(),
-                };
-                let act = async |id| client.retry_fault(id, &retry).await;
-                Action::retry("fault")
-                    .on_ids(targets, output, fetch, act)
-                    .await
-            }
+            Self::Retry(retry) => repairer.retry(retry).await,
+            Self::Skip(skip) => repairer.skip(skip).await,
+            Self::Back(back) => repairer.go_back(back).await,
             Self::Abort { targets, why } => {
                 let reason = why.get();
                 let act = async |id| client.abort_fault(id, &reason).await;
@@ -111,9 +113,10 @@ fn describe(fault: &Fault) -> Text {
     ];
     let text = Text::new().fields(fields).attempts(&fault.attempts);
     match fault.state {
-        FaultState::Open => text.line("").line(format!(
-            "Once the cause is fixed: `weirgate faults retry {id}`. To give up: `weirgate faults abort {id}`."
-        )),
+        FaultState::Open => text
+            .line("")
+            .line("To repair it, one of:")
+            .lines(repairs::advice(fault)),
         _ => text,
     }
 }

@@ -1,18 +1,22 @@
 use anyhow::Result;
 use serde_json::json;
 use weirgate_api::{
-    FireTimer, Id, Instance, InstanceDetail, SetVariables, Step, TraceEntry, VariableChange, Wait,
+    FaultFilter, FireTimer, Id, Instance, InstanceDetail, Paging, SetVariables, Step, TraceEntry,
+    VariableChange, Wait,
 };
-use weirgate_client::Client;
+use weirgate_client::{Client, Faulted};
 
+use super::repairs::{self, Repairer};
 use crate::action::{Action, Targets, Why};
 use crate::input::Vars;
 use crate::listing::Listing;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::text::{Cell, Row, Text, cells, count, fields, word};
 use crate::work_filter::OfInstances;
 
-/// Look at, change and cancel instances of processes
+const ADVISED_FAULTS: u32 = 5;
+
+/// Look at, change, repair, suspend and cancel instances of processes
 #[derive(clap::Subcommand)]
 #[command(after_help = "Example:\n  weirgate instances list --process order")]
 pub enum Instances {
@@ -49,6 +53,34 @@ pub enum Instances {
         /// The id of the timer event
         element: String,
     },
+    /// Run the faulted step of an instance again, with any edited --vars
+    #[command(after_help = "Example:\n  weirgate instances retry 42 --vars '{\"total\": 17}'")]
+    #[command(mut_arg("payload", |payload| payload.hide(true)))]
+    Retry(repairs::Retry),
+    /// Count the faulted step of an instance as completed, with any --output
+    #[command(
+        after_help = "Example:\n  weirgate instances skip 42 --output '{\"paid\": true}' --yes"
+    )]
+    Skip(repairs::Skip),
+    /// End the faulted step of an instance, and go on from an earlier step
+    #[command(after_help = "Example:\n  weirgate instances back 42 --to reserve --yes")]
+    Back(repairs::Back),
+    /// Stop instances until they are resumed; their jobs, timers and messages wait
+    #[command(after_help = "Example:\n  weirgate instances suspend 42 --reason 'fraud check'")]
+    Suspend {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Let suspended instances go on
+    #[command(after_help = "Example:\n  weirgate instances resume 42")]
+    Resume {
+        #[command(flatten)]
+        targets: Targets,
+        #[command(flatten)]
+        why: Why,
+    },
     /// End instances for good
     #[command(
         after_help = "Example:\n  weirgate instances cancel 42 --reason 'order withdrawn' --yes"
@@ -63,6 +95,14 @@ pub enum Instances {
 
 impl Instances {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
+        let fetch = async |id| Ok(client.instance(id).await?.instance);
+        let repairer = Repairer {
+            client,
+            output,
+            noun: "instance",
+            name: Faulted::Instance,
+            fetch,
+        };
         match self {
             Self::List { filter, listing } => {
                 let filter = filter.get();
@@ -78,7 +118,11 @@ impl Instances {
                     .show(output, "entries", async |paging| {
                         client.trace(id, &paging).await
                     })
-                    .await
+                    .await?;
+                if !output.json {
+                    note_open_faults(client, id).await?;
+                }
+                Ok(())
             }
             Self::Set { id, vars } => {
                 let set = SetVariables {
@@ -106,9 +150,25 @@ impl Instances {
                     Text::of(format!("Fired timer {element} of instance {id}."))
                 })
             }
+            Self::Retry(retry) => repairer.retry(retry).await,
+            Self::Skip(skip) => repairer.skip(skip).await,
+            Self::Back(back) => repairer.go_back(back).await,
+            Self::Suspend { targets, why } => {
+                let reason = why.get();
+                let act = async |id| client.suspend_instance(id, &reason).await;
+                Action::harmless("suspend", "Suspended", "instance")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
+            Self::Resume { targets, why } => {
+                let reason = why.get();
+                let act = async |id| client.resume_instance(id, &reason).await;
+                Action::harmless("resume", "Resumed", "instance")
+                    .on_ids(targets, output, fetch, act)
+                    .await
+            }
             Self::Cancel { targets, why } => {
                 let reason = why.get();
-                let fetch = async |id| Ok(client.instance(id).await?.instance);
                 let act = async |id| client.cancel_instance(id, &reason).await;
                 let loss = "This cannot be undone. Jobs that have not finished are aborted.";
                 let action = Action::destroy("cancel", "Cancelled", "instance", loss);
@@ -116,6 +176,33 @@ impl Instances {
             }
         }
     }
+}
+
+async fn note_open_faults(client: &Client, id: Id) -> Result<()> {
+    let filter = FaultFilter {
+        instance: Some(id),
+        ..FaultFilter::default()
+    };
+    let paging = Paging {
+        limit: Some(ADVISED_FAULTS),
+        cursor: None,
+    };
+    for fault in client.faults(&filter, &paging).await?.items {
+        let (element, message) = (fault.element.cell(), fault.message.lines().next());
+        let heading = format!(
+            "Fault {} is open at {element}: {} {}",
+            fault.id,
+            fault.code,
+            message.unwrap_or_default()
+        );
+        output::note(
+            &Text::new()
+                .line("")
+                .line(heading)
+                .lines(repairs::advice(&fault)),
+        );
+    }
+    Ok(())
 }
 
 fn describe(
@@ -133,6 +220,7 @@ fn describe(
         "Started" => instance.started,
         "Ended" => instance.ended,
         "Cancelled by" => instance.cancelled,
+        "Suspended by" => instance.suspended,
         "Variables" => variables,
     ];
     Text::new().fields(fields).section("Active steps", steps)

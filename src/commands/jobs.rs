@@ -1,15 +1,15 @@
 use anyhow::Result;
-use weirgate_api::{Id, Job, Retry};
-use weirgate_client::Client;
+use weirgate_api::{Id, Job};
+use weirgate_client::{Client, Faulted};
 
+use super::repairs::{self, Repairer};
 use crate::action::{Action, Targets, Why};
-use crate::input::Vars;
 use crate::listing::Listing;
 use crate::output::Output;
 use crate::text::{Row, Text, cells, fields, word};
 use crate::work_filter::OfJobs;
 
-/// Look at, retry and abort jobs
+/// Look at, repair and abort jobs
 #[derive(clap::Subcommand)]
 #[command(after_help = "Example:\n  weirgate jobs list --queue mail")]
 pub enum Jobs {
@@ -24,14 +24,15 @@ pub enum Jobs {
     /// Show a job with its payload and failed attempts
     #[command(after_help = "Example:\n  weirgate jobs show 42")]
     Show { id: Id },
-    /// Give faulted jobs new attempts
+    /// Give faulted jobs new attempts, with any edited --payload or --vars
     #[command(after_help = "Example:\n  weirgate jobs retry 42")]
-    Retry {
-        #[command(flatten)]
-        targets: Targets,
-        #[command(flatten)]
-        vars: Vars,
-    },
+    Retry(repairs::Retry),
+    /// Count faulted jobs as completed, with any --output
+    #[command(after_help = "Example:\n  weirgate jobs skip 42 --output '{\"paid\": true}' --yes")]
+    Skip(repairs::Skip),
+    /// End faulted tasks, and go on from an earlier step
+    #[command(after_help = "Example:\n  weirgate jobs back 42 --to reserve --yes")]
+    Back(repairs::Back),
     /// End the delay or backoff of jobs
     #[command(after_help = "Example:\n  weirgate jobs run-now 42")]
     RunNow(Targets),
@@ -51,6 +52,13 @@ pub enum Jobs {
 impl Jobs {
     pub async fn run(self, client: &Client, output: Output) -> Result<()> {
         let fetch = async |id| client.job(id).await;
+        let repairer = Repairer {
+            client,
+            output,
+            noun: "job",
+            name: Faulted::Job,
+            fetch,
+        };
         match self {
             Self::List { filter, listing } => {
                 let filter = filter.get();
@@ -61,15 +69,9 @@ impl Jobs {
                 let job = fetch(id).await?;
                 output.show(&job, || describe(&job))
             }
-            Self::Retry { targets, vars } => {
-                let retry = Retry {
-                    variables: vars.get(),
-                };
-                let act = async |id| client.retry_job(id, &retry).await;
-                Action::retry("job")
-                    .on_ids(targets, output, fetch, act)
-                    .await
-            }
+            Self::Retry(retry) => repairer.retry(retry).await,
+            Self::Skip(skip) => repairer.skip(skip).await,
+            Self::Back(back) => repairer.go_back(back).await,
             Self::RunNow(targets) => {
                 let act = async |id| client.run_job_now(id).await;
                 Action::harmless("make ready", "Ended the delay of", "job")

@@ -25,6 +25,7 @@ mod processes;
 mod queues;
 mod recover;
 mod recoveries;
+mod repairs;
 mod run;
 mod schedules;
 mod searches;

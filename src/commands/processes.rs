@@ -101,6 +101,7 @@ impl Row for Process {
         "VERSION",
         "ACTIVE",
         "FAULTED",
+        "SUSPENDED",
         "COMPLETED",
         "CANCELLED",
     ];
@@ -113,6 +114,7 @@ impl Row for Process {
             self.version,
             counts.active,
             counts.faulted,
+            counts.suspended,
             counts.completed,
             counts.cancelled
         ]

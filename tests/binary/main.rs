@@ -15,6 +15,7 @@ mod outage;
 mod policies;
 mod raw;
 mod recovery;
+mod repair;
 mod run;
 mod search;
 mod serve;

@@ -18,6 +18,8 @@ pub enum FaultState {
     Moved,
     /// A policy threw it as a BPMN error.
     Rethrown,
+    /// Its instance went back to an earlier step.
+    WentBack,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -283,6 +285,21 @@ pub struct Retry {
     /// For a step of a process: variables to set first, as seen from that step.
     #[serde(default, skip_serializing_if = "Variables::is_empty")]
     pub variables: Variables,
+    /// For a plain job: its new payload. Null leaves the payload as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payload: Option<Json>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GoBack {
+    /// The id of an element in the instance's trace.
+    pub to: String,
+    /// Variables to set first, as seen from that element.
+    #[serde(default, skip_serializing_if = "Variables::is_empty")]
+    pub variables: Variables,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]

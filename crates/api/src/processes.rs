@@ -86,6 +86,7 @@ pub enum TraceDetail {
 pub struct InstanceCounts {
     pub active: u64,
     pub faulted: u64,
+    pub suspended: u64,
     /// This and `cancelled` count all there ever were, purged ones too.
     pub completed: u64,
     pub cancelled: u64,
@@ -164,6 +165,8 @@ pub enum InstanceState {
     Active,
     /// Not ended, and at least one step has an open fault.
     Faulted,
+    /// It does not move until it is resumed. It may have open faults.
+    Suspended,
     Completed,
     Cancelled,
 }
@@ -178,6 +181,8 @@ pub struct Instance {
     pub started: Time,
     pub ended: Option<Time>,
     pub cancelled: Option<EndedBy>,
+    /// Who suspended it and why, while it is suspended.
+    pub suspended: Option<EndedBy>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -253,6 +258,11 @@ pub enum TraceEvent {
     Skipped,
     /// Variables changed, and no step moved after that.
     Set,
+    /// An operator sent its token back. It is `interrupted` next, and the earlier step begins again.
+    WentBack,
+    /// These two are about the whole instance, and name its process as their element.
+    Suspended,
+    Resumed,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]

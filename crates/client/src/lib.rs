@@ -36,6 +36,7 @@ mod leases;
 mod outcome;
 mod policies;
 mod recoveries;
+mod repairs;
 mod routes;
 mod transport;
 mod worker;
@@ -43,6 +44,7 @@ mod worker;
 pub use client::{Client, Enqueued, Settings};
 pub use error::Error;
 pub use outcome::{Failure, Outcome};
+pub use repairs::Faulted;
 pub use weirgate_api as api;
 pub use worker::{Work, Worker};
 

@@ -81,8 +81,21 @@ fn deed(tx: &mut Tx, command: &Command) -> Handled<Option<Deed>> {
         Command::Retry { target, variables } => {
             Deed::on(tx, *target, "retried")?.with(names(variables))
         }
-        Command::Skip { target, skip } => {
-            Deed::on(tx, *target, "skipped")?.with(skip.reason.clone())
+        Command::Skip { target, skip } => Deed::on(tx, *target, "skipped")?
+            .with(skip.flow.as_ref().map(|flow| format!("along {flow}")))
+            .with(skip.reason.clone()),
+        Command::RetryWith { target, .. } => {
+            Deed::on(tx, *target, "retried")?.with(Some("with another payload".into()))
+        }
+        Command::GoBack { target, back } => Deed::on(tx, *target, "went_back")?
+            .with(Some(format!("to {}", back.to)))
+            .with(names(&back.variables))
+            .with(back.reason.clone()),
+        Command::Suspend { instance, reason } => {
+            Deed::on_instance(*instance, "suspended").with(reason.clone())
+        }
+        Command::ResumeInstance { instance, reason } => {
+            Deed::on_instance(*instance, "resumed").with(reason.clone())
         }
         Command::Abort { target, reason } => Deed::on(tx, *target, "aborted")?.with(reason.clone()),
         Command::Cancel { instance, reason } => {
@@ -144,6 +157,7 @@ impl Deed {
                 }
                 ("job", id)
             }
+            Target::Instance(id) => return Ok(Self::on_instance(id, action)),
             Target::Fault(id) => {
                 items.fault = Some(id);
                 if let Some(fault) = tx.get::<Fault>(id)? {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use weirgate_api::{
-    BpmnError, Definition, DefinitionKind, Duration, JobError, JobResult, Json, NewInstance,
-    NewJob, NewMessage, NewPause, NewRecovery, Skip, Variables,
+    BpmnError, Definition, DefinitionKind, Duration, GoBack, JobError, JobResult, Json,
+    NewInstance, NewJob, NewMessage, NewPause, NewRecovery, Skip, Variables,
 };
 
 use crate::alerts::{self, Report};
@@ -92,6 +92,15 @@ pub enum Command {
         target: Target,
         variables: Variables,
     },
+    /// Retries a plain job with another payload.
+    RetryWith {
+        target: Target,
+        payload: Json,
+    },
+    GoBack {
+        target: Target,
+        back: GoBack,
+    },
     Skip {
         target: Target,
         skip: Skip,
@@ -120,6 +129,14 @@ pub enum Command {
         fetch: Vec<String>,
     },
     Cancel {
+        instance: i64,
+        reason: Option<String>,
+    },
+    Suspend {
+        instance: i64,
+        reason: Option<String>,
+    },
+    ResumeInstance {
         instance: i64,
         reason: Option<String>,
     },
@@ -162,6 +179,8 @@ pub enum Outcome {
 pub enum Target {
     Job(i64),
     Fault(i64),
+    /// Its only open fault.
+    Instance(i64),
 }
 
 #[derive(Debug, Clone)]
@@ -272,8 +291,19 @@ impl Command {
             Self::Abort { reason, .. }
             | Self::Resume { reason, .. }
             | Self::CloseBreaker { reason, .. }
+            | Self::Suspend { reason, .. }
+            | Self::ResumeInstance { reason, .. }
             | Self::Cancel { reason, .. } => limits::key("reason", reason.as_deref()),
+            Self::RetryWith { payload, .. } => limits::payload("payload", payload),
+            Self::GoBack { back, .. } => {
+                limits::name("the element's id", &back.to)?;
+                limits::key("reason", back.reason.as_deref())?;
+                limits::variables(&back.variables)
+            }
             Self::Skip { skip, .. } => {
+                skip.flow
+                    .iter()
+                    .try_for_each(|flow| limits::name("the flow's id", flow))?;
                 limits::key("reason", skip.reason.as_deref())?;
                 let mut outputs = skip.output.iter();
                 outputs.try_for_each(|output| limits::payload("output", output))
@@ -350,6 +380,12 @@ impl Command {
             } => queue::finish(tx, *job, token.as_deref(), outcome)?,
             Self::Heartbeat { job, token } => queue::heartbeat(tx, *job, token)?,
             Self::Retry { target, variables } => hospital::retry(tx, *target, variables, by, None)?,
+            Self::RetryWith { target, payload } => hospital::retry_with(tx, *target, payload, by)?,
+            Self::GoBack { target, back } => {
+                hospital::go_back(tx, *target, &back.to, &back.variables, actor(&back.reason))?
+            }
+            Self::Suspend { instance, reason } => process::suspend(tx, *instance, actor(reason))?,
+            Self::ResumeInstance { instance, .. } => process::resume(tx, *instance)?,
             Self::Skip { target, skip } => {
                 let (output, flow) = (skip.output.as_ref(), skip.flow.as_deref());
                 hospital::skip_along(tx, *target, output, flow, actor(&skip.reason), None)?

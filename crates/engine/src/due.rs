@@ -7,13 +7,12 @@ use weirgate_api::UpcomingKind;
 
 use crate::data::{Cell, Column, Key, Packed, Row, TableSpec, Text};
 use crate::holds;
-use crate::hospital::policy;
-use crate::hospital::recovery;
+use crate::hospital::{Failure, Kind, policy, recovery};
 use crate::process::{self, Path, Work};
 use crate::purge;
 use crate::queue::{self, Bundle, Line};
 use crate::receipt::Receipt;
-use crate::rejection::{Handled, Stop};
+use crate::rejection::{Code, Handled, Stop};
 use crate::schedules::{self, Owner};
 use crate::tx::Tx;
 
@@ -101,6 +100,12 @@ pub(crate) enum Errand {
         fault: i64,
         #[n(1)]
         action: policy::Action,
+    },
+    /// More of what a suspended instance had put aside.
+    #[n(11)]
+    CatchUp {
+        #[n(0)]
+        instance: i64,
     },
 }
 
@@ -201,6 +206,19 @@ impl Item {
         })
     }
 
+    /// In place of running what the database has refused: a timer becomes a fault, and anything else fails.
+    pub fn give_up(&self, tx: &mut Tx, cause: &str) -> Handled {
+        if let Self::Errand(key) = self
+            && let Some(due) = tx.get::<Due>(key.clone())?
+            && let Errand::Timer { step, element } = &due.errand
+        {
+            tx.delete::<Due>(key.clone());
+            let failure = Failure::new(Kind::System, Code::Internal.as_str(), cause);
+            return process::fault_timer(tx, step, element, failure);
+        }
+        Err(Code::Internal.because(cause).into())
+    }
+
     pub fn run(&self, tx: &mut Tx) -> Handled {
         match self {
             Self::Review => holds::review(tx),
@@ -226,6 +244,7 @@ impl Item {
                     Errand::Schedule(owner) => schedules::wake(tx, owner),
                     Errand::Recover { recovery } => recovery::advance(tx, *recovery),
                     Errand::ApplyPolicy { fault, action } => policy::carry_out(tx, *fault, action),
+                    Errand::CatchUp { instance } => process::catch_up(tx, *instance),
                     Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));

@@ -63,6 +63,8 @@ pub struct Engine {
     due_missed: bool,
     next_due: Option<i64>,
     set_aside_until: i64,
+    /// The due work whose rows the database refused last, and why.
+    refused: Option<(Item, String)>,
     /// This many more batches have one author each, to find the one whose row the database refuses.
     lone_batches: usize,
     answers: Vec<(Ticket, Answer)>,
@@ -84,6 +86,7 @@ impl Engine {
             due_missed: false,
             next_due: None,
             set_aside_until: 0,
+            refused: None,
             lone_batches: 0,
             answers: Vec::new(),
         }
@@ -152,7 +155,10 @@ impl Engine {
             self.answers.push((pending.ticket, answer));
         }
         if let Some(Author::Due(item)) = culprit {
-            self.set_aside(item, cause);
+            match self.refused.take() {
+                Some((earlier, _)) if earlier == item => self.set_aside(item, cause),
+                _ => self.refused = Some((item, cause.into())),
+            }
         }
         undone.extend(
             mem::take(&mut self.held)
@@ -446,7 +452,11 @@ impl Engine {
                 break;
             }
             let before = self.tx.mark();
-            match self.tx.attempt(|tx| item.run(tx)).map_err(Stop::rejection) {
+            let run = |tx: &mut Tx| match &self.refused {
+                Some((refused, cause)) if *refused == item => item.give_up(tx, cause),
+                _ => item.run(tx),
+            };
+            match self.tx.attempt(run).map_err(Stop::rejection) {
                 // Nothing overtakes an item that missed; the later ones only add their misses to the load.
                 _ if blocked => self.tx.roll_back(before),
                 Ok(()) => self.settle(Author::Due(item)),
@@ -486,6 +496,7 @@ impl Engine {
 
     fn set_aside(&mut self, item: Item, cause: &str) {
         tracing::error!("due work ({item:?}) is set aside for a minute: {cause}");
+        self.refused.take_if(|(refused, _)| *refused == item);
         self.tx.set_aside.insert(item, cause.into());
         self.set_aside_until = self.now() + SET_ASIDE_MS;
     }

@@ -5,12 +5,14 @@ pub mod calendar;
 pub mod holidays;
 mod problem;
 mod process;
+mod route;
 mod slots;
 mod timer;
 mod xml;
 
 pub use problem::Problem;
 pub use process::*;
+pub use route::Obstacle;
 pub use slots::Slots;
 pub use timer::Timer;
 pub use xml::decode;

@@ -52,12 +52,25 @@ pub struct Element {
     /// The XML name, such as `serviceTask`.
     pub tag: &'static str,
     pub kind: Kind,
+    /// The subprocess that it lies directly in.
+    pub scope: Option<ElementIndex>,
     pub incoming: Vec<FlowIndex>,
     /// In the order in which the sequence flows stand in the file.
     pub outgoing: Vec<FlowIndex>,
     pub boundaries: Vec<ElementIndex>,
     pub inputs: Vec<Mapping>,
     pub outputs: Vec<Mapping>,
+}
+
+impl Element {
+    pub fn is_join(&self) -> bool {
+        matches!(self.kind, Kind::Parallel) && self.incoming.len() > 1
+    }
+
+    /// It sends a token along each of several flows.
+    pub fn is_split(&self) -> bool {
+        !matches!(self.kind, Kind::Exclusive { .. }) && self.outgoing.len() > 1
+    }
 }
 
 #[derive(Debug)]
@@ -83,6 +96,20 @@ pub enum Kind {
         code: Attribute,
     },
     TerminateEnd,
+    /// Ends the path of an error boundary event, and hands the token back to the activity that failed.
+    HandlerEnd {
+        activity: ElementIndex,
+        verdict: Verdict,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// Run it again, at most so many times in a row.
+    Retry {
+        repeats: u32,
+    },
+    Skip,
 }
 
 #[derive(Debug)]

@@ -395,7 +395,7 @@ fn report(sandbox: &Sandbox, id: i64, was_stopped: bool) -> Rehearsal {
     Rehearsal {
         process: detail.instance.process,
         state: match detail.instance.state {
-            api::InstanceState::Active => RehearsalState::Waiting,
+            api::InstanceState::Active | api::InstanceState::Suspended => RehearsalState::Waiting,
             api::InstanceState::Faulted => RehearsalState::Faulted,
             api::InstanceState::Completed | api::InstanceState::Cancelled => {
                 RehearsalState::Completed

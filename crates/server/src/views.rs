@@ -158,6 +158,10 @@ pub(crate) fn instance(instance: &Instance) -> api::Instance {
             .as_ref()
             .and_then(|ending| ending.cancelled.as_ref())
             .map(ended_by),
+        suspended: instance
+            .suspension
+            .as_ref()
+            .map(|suspension| ended_by(&suspension.actor)),
     }
 }
 
@@ -222,6 +226,9 @@ pub(crate) fn trace(trace: &Trace) -> impl Iterator<Item = api::TraceEntry> {
             Event::Retried => api::TraceEvent::Retried,
             Event::Skipped => api::TraceEvent::Skipped,
             Event::Set => api::TraceEvent::Set,
+            Event::WentBack => api::TraceEvent::WentBack,
+            Event::Suspended => api::TraceEvent::Suspended,
+            Event::Resumed => api::TraceEvent::Resumed,
         },
         related: entry.related.map(Id),
         changes: entry.changes.iter().map(change).collect(),

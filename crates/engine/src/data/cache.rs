@@ -261,7 +261,11 @@ impl<R: Row> Table<R> {
         }
         // An absent entry at the edge of what is known stays: reads resume there, past the store's dead rows.
         let is_edge = before.gap_known != entry.gap_known;
-        if R::TABLE.history || (entry.is_absent() && !is_edge) {
+        let is_spent = match entry.is_absent() {
+            true => !is_edge,
+            false => R::TABLE.history,
+        };
+        if is_spent {
             before.gap_known &= entry.gap_known && entry.is_absent();
             // The gap now answers for this entry, so it counts as read when the entry does.
             before.used = before.used.max(entry.used);

@@ -9,8 +9,8 @@ use crate::hospital::policy::Rule;
 use crate::hospital::recovery::{Portion, Recovery, Round};
 use crate::hospital::{Cohort, Fault, Tally};
 use crate::process::{
-    Definition, Instance, Message, MessageStart, Process, Step, Stray, Subscription, Token, Trace,
-    Variable, Version,
+    Definition, Instance, Message, MessageStart, Postponed, Process, Step, Stray, Subscription,
+    Token, Trace, Variable, Version,
 };
 use crate::purge::Lot;
 use crate::queue::{Bundle, Job, Lane, Queue};
@@ -70,6 +70,7 @@ tables! {
     tokens: Token,
     variables: Variable,
     traces: Trace,
+    postponed: Postponed,
     message_starts: MessageStart,
     subscriptions: Subscription,
     messages: Message,

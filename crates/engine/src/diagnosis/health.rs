@@ -3,11 +3,12 @@
 use weirgate_api::{Cause, Duration, Id, Scope};
 
 use super::wording::{about, length, of_hold, word};
-use super::{alerts, jobs, schedules};
+use super::{alerts, instances, jobs, schedules};
 use crate::data::Row;
 use crate::due::Slice;
 use crate::holds::{self, Hold};
 use crate::hospital::Fault;
+use crate::process::Process;
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
 
@@ -29,6 +30,8 @@ pub struct Health {
     pub alerts: Vec<Cause>,
     /// Whose purge is far behind, and by how much.
     pub unpurged: Vec<(String, Duration)>,
+    /// Processes that have suspended instances.
+    pub suspended: Vec<Cause>,
 }
 
 impl Health {
@@ -36,6 +39,7 @@ impl Health {
 }
 
 const SEEN_SET_ASIDE: usize = 5;
+const SEEN_PROCESSES: usize = 10_000;
 
 pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
     let (holds, faults, due) = (holds::all(tx), faults(tx), Slice::collect(tx));
@@ -53,6 +57,7 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
             .collect(),
         failed_runs: schedules::failures(tx)?,
         alerts: alerts::troubles(tx)?,
+        suspended: suspended(tx)?,
     })
 }
 
@@ -80,6 +85,16 @@ fn faults(tx: &mut Tx) -> Handled<Vec<(Id, Cause)>> {
         faults.len() < Health::SEEN_FAULTS
     })?;
     Ok(faults)
+}
+
+fn suspended(tx: &mut Tx) -> Handled<Vec<Cause>> {
+    let (mut causes, mut seen) = (Vec::new(), 0);
+    tx.scan::<Process>(Process::TABLE.everything(), |process| {
+        causes.extend(instances::suspended_of(process));
+        seen += 1;
+        seen < SEEN_PROCESSES
+    })?;
+    Ok(causes)
 }
 
 fn set_aside(tx: &mut Tx) -> Handled<Vec<String>> {

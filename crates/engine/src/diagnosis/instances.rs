@@ -7,12 +7,13 @@ use super::{jobs, messages};
 use crate::data::{Finished, Text};
 use crate::holds::{self, Reach};
 use crate::hospital::Fault;
-use crate::process::{Awaited, Instance, Phase, Process, Step, Token};
+use crate::process::{Awaited, Instance, Phase, Process, Step, Suspension, Token};
 use crate::queue::Job;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
 const EXPLAINED_STEPS: usize = 100;
+const SUSPENDED: &str = "suspended";
 
 pub(super) fn explain(tx: &mut Tx, id: i64, why: &mut Why) -> Handled {
     let subject = |instance: &Instance| {
@@ -39,8 +40,12 @@ pub(super) fn explain(tx: &mut Tx, id: i64, why: &mut Why) -> Handled {
         String::new()
     };
     why.subjects.push(subject(&instance) + &more);
+    let suspended = of_suspension(&instance);
+    why.reasons
+        .extend(about(&format!("instance {id}"), Vec::from_iter(suspended)));
     tx.each(steps.iter().take(EXPLAINED_STEPS), |tx, step| {
         let mut causes = of_step(tx, &instance, step)?;
+        causes.retain(|cause| cause.code != SUSPENDED);
         for cause in &mut causes {
             let job = if cause.about.is_empty() {
                 String::new()
@@ -95,6 +100,37 @@ fn of_step(tx: &mut Tx, instance: &Instance, step: &Step) -> Handled<Vec<Cause>>
     Ok(causes)
 }
 
+pub(super) fn of_suspension(instance: &Instance) -> Option<Cause> {
+    let (id, Suspension { since, actor }) = (instance.id, instance.suspension.as_deref()?);
+    let reason = actor
+        .reason
+        .as_ref()
+        .map(|reason| format!(": {reason}"))
+        .unwrap_or_default();
+    let detail = format!(
+        "instance {id} was suspended by {} at {}{reason}",
+        actor.by,
+        time(*since)
+    );
+    Some(cause(
+        SUSPENDED,
+        detail,
+        format!("instances resume {id}"),
+        None,
+    ))
+}
+
+pub(super) fn suspended_of(process: &Process) -> Option<Cause> {
+    let (name, count) = (word(&process.id), process.counts().suspended);
+    let detail = format!("{count} of its instances are suspended");
+    let remedy = format!("instances list --process {name} --state suspended");
+    let about = format!("process {name}");
+    (count > 0).then(|| Cause {
+        about,
+        ..cause(SUSPENDED, detail, remedy, None)
+    })
+}
+
 fn of_join(tx: &mut Tx, step: &Step) -> Handled<Vec<Cause>> {
     let arrived = Token::flows_at(tx, step)?;
     let detail = format!("it waits for a token on each incoming flow, and has one on {arrived}");
@@ -121,6 +157,7 @@ pub(super) fn explain_process(tx: &mut Tx, id: &str, why: &mut Why) -> Handled {
     };
     let (name, counts) = (word(id), process.counts());
     let mut causes = of_holds(tx, &process.id)?;
+    causes.extend(suspended_of(&process));
     if counts.faulted > 0 {
         causes.push(cause(
             "faulted",

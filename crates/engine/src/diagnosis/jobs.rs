@@ -2,11 +2,12 @@
 
 use weirgate_api::{Cause, Why};
 
-use super::queues;
 use super::wording::{about, cause, length, of_hold, time, word};
+use super::{instances, queues};
 use crate::data::{Finished, Text};
 use crate::holds::{self, Reach};
 use crate::hospital::Fault;
+use crate::process::Instance;
 use crate::queue::{self, Job, Lane, Queue, Standing};
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -44,6 +45,9 @@ pub(super) fn causes(tx: &mut Tx, job: &Job) -> Handled<Vec<Cause>> {
                 .filter(|cause| !causes.contains(cause))
                 .collect();
             causes.extend(of_process);
+            causes.extend(instances::of_suspension(
+                &*tx.require::<Instance>(task.step().instance())?,
+            ));
         }
         causes.extend(queues::lack_of_workers(
             tx,

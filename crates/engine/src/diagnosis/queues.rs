@@ -226,7 +226,7 @@ fn of_counts(queue: &Queue) -> Vec<Cause> {
     }
     if counts.held > 0 {
         let detail = format!(
-            "{} of its jobs belong to a process that is paused or blacked out",
+            "{} of its jobs belong to a process that is paused or blacked out, or to a suspended instance",
             counts.held
         );
         causes.push(cause("held", detail, "doctor".into(), None));

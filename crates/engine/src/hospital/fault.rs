@@ -135,6 +135,8 @@ pub enum Closure {
     Moved,
     #[n(5)]
     Rethrown,
+    #[n(6)]
+    WentBack,
 }
 
 impl Fault {
@@ -156,6 +158,7 @@ impl Fault {
             Some(Closure::Rethrown) => (FaultState::Rethrown, Recovered),
             Some(Closure::Aborted) => (FaultState::Aborted, NotRecoverable),
             Some(Closure::Skipped) => (FaultState::Skipped, Recovered),
+            Some(Closure::WentBack) => (FaultState::WentBack, Recovered),
         }
     }
 }

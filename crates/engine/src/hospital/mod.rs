@@ -14,4 +14,4 @@ pub(crate) use census::remove as uncount;
 pub use census::{Cohort, Period, Tally};
 pub use fault::{Actor, Closing, Closure, Failure, Fault, Kind};
 pub(crate) use searches::check as check_search;
-pub(crate) use treatment::{abort, retry, skip, skip_along};
+pub(crate) use treatment::{abort, go_back, retry, retry_with, skip, skip_along};

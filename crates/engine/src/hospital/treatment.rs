@@ -1,4 +1,4 @@
-//! Retrying, skipping or aborting the work behind a fault.
+//! What can be done with the work behind a fault.
 
 use std::sync::Arc;
 
@@ -7,11 +7,14 @@ use weirgate_api::{Json, Variables};
 use super::recovery::Mended;
 use super::{Actor, Closure, Fault, close};
 use crate::command::Target;
-use crate::data::Text;
-use crate::process;
+use crate::data::{Content, Text};
+use crate::process::{self, Instance, Step};
 use crate::queue::{self, Job, Standing};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
+
+/// How many steps of an instance are searched for its fault.
+const SEARCHED_STEPS: usize = 10_000;
 
 pub(crate) fn retry(
     tx: &mut Tx,
@@ -35,9 +38,42 @@ pub(crate) fn retry(
         ),
         None if variables.is_empty() => Ok(()),
         None => Err(Code::InvalidArgument
-            .because("a plain job has no variables; retry it without them")
+            .because("a plain job has no variables; edit its payload instead")
             .into()),
     }
+}
+
+/// Retries a plain job with another payload.
+pub(crate) fn retry_with(tx: &mut Tx, target: Target, payload: &Json, by: &Text) -> Handled {
+    let job = fault_of(tx, target)?.job.map(|job| tx.require::<Job>(job));
+    let Some(job) = job.transpose()?.filter(|job| job.task.is_none()) else {
+        return Err(Code::InvalidArgument
+            .because("a step of a process has no payload; edit its variables instead")
+            .into());
+    };
+    job.payload.iter().for_each(|old| old.discard(tx));
+    let payload = Some(Content::keep(tx, payload));
+    tx.put(Job {
+        payload,
+        ..Arc::unwrap_or_clone(job)
+    });
+    retry(tx, target, &Variables::default(), by, None)
+}
+
+/// Ends the failed step, and has its instance go on from the earlier element `to`.
+pub(crate) fn go_back(
+    tx: &mut Tx,
+    target: Target,
+    to: &str,
+    variables: &Variables,
+    actor: Actor,
+) -> Handled {
+    let fault = fault_of(tx, target)?;
+    let place = fault.place.as_ref().ok_or_else(|| {
+        Code::InvalidArgument.because("a plain job has no earlier step; retry, skip or abort it")
+    })?;
+    close(tx, fault.id, &actor.by, Closure::WentBack)?;
+    process::go_back(tx, &place.step, to, variables, actor)
 }
 
 /// The work counts as completed with this output.
@@ -82,6 +118,7 @@ pub(crate) fn skip_along(
 pub(crate) fn abort(tx: &mut Tx, target: Target, actor: Actor) -> Handled {
     let job = match target {
         Target::Job(id) => unfinished_job(tx, id)?,
+        Target::Instance(id) => return process::cancel(tx, id, actor),
         Target::Fault(id) => {
             let fault = open_fault(tx, id)?;
             if let Some(place) = &fault.place {
@@ -102,6 +139,7 @@ pub(crate) fn abort(tx: &mut Tx, target: Target, actor: Actor) -> Handled {
 fn fault_of(tx: &mut Tx, target: Target) -> Handled<Arc<Fault>> {
     match target {
         Target::Fault(id) => open_fault(tx, id),
+        Target::Instance(id) => only_fault(tx, id),
         Target::Job(id) => match unfinished_job(tx, id)?.standing {
             Standing::Faulted { fault } => open_fault(tx, fault),
             _ => Err(Code::WrongState
@@ -109,6 +147,27 @@ fn fault_of(tx: &mut Tx, target: Target) -> Handled<Arc<Fault>> {
                 .into()),
         },
     }
+}
+
+fn only_fault(tx: &mut Tx, id: i64) -> Handled<Arc<Fault>> {
+    let open = tx
+        .unfinished::<Instance>("instance", id, "has ended")?
+        .open_faults;
+    let (mut found, mut searched) = (None, 0);
+    if open == 1 {
+        tx.scan::<Step>(Step::span_of(id), |step| {
+            (found, searched) = (step.fault, searched + 1);
+            found.is_none() && searched < SEARCHED_STEPS
+        })?;
+    }
+    let detail = match (found, open) {
+        (Some(fault), _) => return open_fault(tx, fault),
+        (None, 0) => format!("instance {id} has no open fault, so it needs no repair"),
+        (None, _) => format!(
+            "name the fault to repair; `weirgate faults list --instance {id}` lists the {open} of instance {id}"
+        ),
+    };
+    Err(Code::WrongState.because(detail).into())
 }
 
 fn unfinished_job(tx: &mut Tx, id: i64) -> Handled<Arc<Job>> {

@@ -22,17 +22,18 @@ pub struct Process {
     pub definition: i64,
     /// Instances by state.
     #[n(3)]
-    counts: [u64; 4],
+    counts: [u64; 5],
     #[n(4)]
     pub name: Option<Text>,
 }
 
 impl Process {
     pub fn counts(&self) -> InstanceCounts {
-        let [active, faulted, completed, cancelled] = self.counts;
+        let [active, faulted, completed, cancelled, suspended] = self.counts;
         InstanceCounts {
             active,
             faulted,
+            suspended,
             completed,
             cancelled,
         }

@@ -3,9 +3,11 @@
 use weirgate_api::Variables;
 use weirgate_model::{Attribute, Element, Kind, Timer, TimerKind, Trigger};
 
+use super::delivery::deliver_to;
 use super::run::{Run, Work};
 use super::{
-    Awaited, Event, Instance, Path, Phase, Step, Subscription, Then, Wait, expressions, variables,
+    Awaited, Event, Instance, Path, Phase, Step, Subscription, Wait, expressions, suspension,
+    variables,
 };
 use crate::data::Text;
 use crate::due::{Due, Errand};
@@ -122,6 +124,10 @@ impl<'a> Run<'a> {
             step: path.clone(),
             element: element.clone(),
         };
+        if self.instance.suspension.is_some() {
+            suspension::postpone(self.tx, self.instance.id, errand());
+            return Ok(());
+        }
         if holds::park(
             self.tx,
             Reach::Process(self.instance.process.clone()),
@@ -169,8 +175,16 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// With output mappings a result stays local, and only their targets leave the step.
     pub fn accept(&mut self, step: &mut Step, result: &Variables) -> Handled {
+        if self.instance.suspension.is_none() {
+            return self.write_result(step, result);
+        }
+        self.keep(step, result);
+        Ok(())
+    }
+
+    /// With output mappings a result stays local, and only their targets leave the step.
+    pub fn write_result(&mut self, step: &mut Step, result: &Variables) -> Handled {
         if self.element(&step.element).outputs.is_empty() {
             variables::write_outward(self.tx, &step.path, result)
         } else {
@@ -191,20 +205,23 @@ impl<'a> Run<'a> {
 
     /// `event` is the step's own element or one of its boundary events.
     pub fn trigger(&mut self, step: Step, event: &Element, result: &Variables) -> Handled {
+        if let Some(cause) = self.undeliverable.take() {
+            return self.keep_undelivered(step, event, result, cause);
+        }
         let Kind::Boundary { interrupting, .. } = event.kind else {
             return self.complete(step, result);
         };
         let scope = step.path.parent();
         let mut boundary = self.new_step(&scope, event);
-        let path = boundary.path.clone();
         self.accept(&mut boundary, result)?;
-        self.save(boundary);
         self.change_active(&scope, 1)?;
         if interrupting {
-            return self.interrupt(step, Then::Boundary(path), self.rule(&event.id));
+            boundary.repeats = step.repeats.clone();
+            return self.replace(step, boundary, self.rule(&event.id));
         }
+        self.agenda.push_back(Work::Proceed(boundary.path.clone()));
+        self.save(boundary);
         self.save(step);
-        self.agenda.push_back(Work::Proceed(path));
         Ok(())
     }
 
@@ -228,26 +245,26 @@ impl<'a> Run<'a> {
     pub fn throw_from_end(&mut self, step: Step, code: &Attribute) -> Handled {
         let code = expressions::name(self.tx, &step.path, "the error's code", code)?;
         let caught = self.catcher(&step.path.parent(), &code)?;
-        let (scope, event) = caught.ok_or_else(|| Stop::Failed(Failure::uncaught(&code, "")))?;
+        let (mut scope, event) =
+            caught.ok_or_else(|| Stop::Failed(Failure::uncaught(&code, "")))?;
         variables::map_outputs(self.tx, &step.path, &self.element(&step.element).outputs)?;
         self.remove(&step, Event::Completed)?;
+        scope.note_error(&code, "");
         self.trigger(scope, event, &Variables::default())
     }
 }
 
 pub(crate) fn fire_timer(tx: &mut Tx, path: &Path, element: &Text) -> Handled {
-    Run::on(tx, path.instance(), |run| run.fire(path, element))
+    deliver_to(tx, path.instance(), |run| run.fire(path, element))
 }
 
 /// Fires the first timer of this element that the instance waits for, as if it were due.
 pub(crate) fn fire_early(tx: &mut Tx, instance: i64, element: &str) -> Handled {
-    let process = tx
-        .unfinished::<Instance>("instance", instance, "has ended")?
-        .process
-        .clone();
-    if !holds::on(tx, &Reach::Process(process))?.is_empty() {
+    let row = tx.unfinished::<Instance>("instance", instance, "has ended")?;
+    if row.suspension.is_some() || !holds::on(tx, &Reach::Process(row.process.clone()))?.is_empty()
+    {
         let detail = format!(
-            "a pause or blackout stops the timers of instance {instance}; `weirgate why {instance}` names it"
+            "a suspension, pause or blackout stops the timers of instance {instance}; `weirgate why {instance}` names it"
         );
         return Err(Code::WrongState.because(detail).into());
     }

@@ -4,7 +4,9 @@ use minicbor::{Decode, Encode};
 use weirgate_model::{Element, ElementIndex, FlowIndex, Kind};
 
 use super::run::{Run, Work, is_open};
-use super::{Ending, Event, Instance, Path, Phase, Step, Then, expressions, variables};
+use super::{
+    Ending, Event, Instance, Path, Phase, Repeat, Step, Then, expressions, suspension, variables,
+};
 use crate::data::{Key, Packed, Row, TableSpec, Text};
 use crate::hospital::{self, Failure};
 use crate::queue::{self, Task};
@@ -52,16 +54,25 @@ impl Row for Token {
 }
 
 impl Run<'_> {
-    pub fn arrive(&mut self, scope: &Path, element: &Text, flow: Option<&Text>) -> Handled {
+    pub fn arrive(
+        &mut self,
+        scope: &Path,
+        element: &Text,
+        flow: Option<&Text>,
+        mut repeats: Vec<Repeat>,
+    ) -> Handled {
         if !is_open(self.tx, scope)? {
             return Ok(());
         }
         let element = self.element(element);
-        if let (Kind::Parallel, Some(flow), 2..) = (&element.kind, flow, element.incoming.len()) {
-            return self.join(scope, element, flow);
+        if let Some(flow) = flow {
+            if element.is_join() {
+                return self.join(scope, element, flow);
+            }
+            repeats.retain(|repeat| *repeat.activity != *element.id);
         }
         let step = self.new_step(scope, element);
-        self.proceed(step)
+        self.proceed(Step { repeats, ..step })
     }
 
     fn join(&mut self, scope: &Path, gateway: &Element, flow: &Text) -> Handled {
@@ -136,6 +147,9 @@ impl Run<'_> {
                 return self.leave(step);
             }
             Kind::ErrorEnd { code } => return self.throw_from_end(step, code),
+            Kind::HandlerEnd { activity, verdict } => {
+                return self.hand_back(step, *activity, *verdict);
+            }
             Kind::TerminateEnd => {
                 variables::map_outputs(self.tx, &step.path, &element.outputs)?;
                 return self.terminate_scope(&step);
@@ -152,7 +166,7 @@ impl Run<'_> {
             }
             Kind::Subprocess { start } => {
                 step.active = 1;
-                self.send_token(&step.path, *start, None);
+                self.send_token(&step.path, *start, None, Vec::new());
             }
             Kind::Catch(_) => {}
         }
@@ -198,7 +212,12 @@ impl Run<'_> {
         self.remove(step, Event::Completed)?;
         let scope = step.path.parent();
         for flow in flows.iter().map(|flow| &self.model.flows[*flow]) {
-            self.send_token(&scope, flow.target, Some(Text::from(&flow.id)));
+            self.send_token(
+                &scope,
+                flow.target,
+                Some(Text::from(&flow.id)),
+                step.repeats.clone(),
+            );
         }
         self.change_active(&scope, flows.len() as i32 - 1)
     }
@@ -233,13 +252,20 @@ impl Run<'_> {
         })
     }
 
-    fn send_token(&mut self, scope: &Path, target: ElementIndex, flow: Option<Text>) {
+    pub fn send_token(
+        &mut self,
+        scope: &Path,
+        target: ElementIndex,
+        flow: Option<Text>,
+        repeats: Vec<Repeat>,
+    ) {
         let element = Text::from(&self.model.elements[target].id);
         self.unbroken_steps += 1;
         self.agenda.push_back(Work::Arrive {
             scope: scope.clone(),
             element,
             flow,
+            repeats,
         });
     }
 
@@ -266,6 +292,9 @@ impl Run<'_> {
         if step.has_locals {
             variables::drop_locals(self.tx, &step.path)?;
         }
+        if let Some(kept) = &step.kept {
+            kept.discard(self.tx);
+        }
         if step.has_row {
             self.tx.delete::<Step>(step.key());
         }
@@ -276,6 +305,7 @@ impl Run<'_> {
     /// The instance's own variables stay, as its result.
     pub fn end_instance(&mut self, root: &Step, cancelled: Option<hospital::Actor>) -> Handled {
         self.tx.delete::<Step>(root.key());
+        suspension::lift(self.tx, self.instance.id)?;
         let ending = Ending {
             at: self.tx.now(),
             cancelled,

@@ -7,7 +7,10 @@ use weirgate_api::{InstanceState, NewInstance, Variables};
 use weirgate_model::Element;
 
 use super::run::Run;
-use super::{Definition, Path, Phase, Process, Step, Then, Token, Variable, variables};
+use super::{
+    Definition, Path, Phase, Process, Step, Suspension, Then, Token, Variable, suspension,
+    variables,
+};
 use crate::data::{
     Cached, Cell, Claim, Column, Finished, Key, Packed, Row, TableSpec, Text, history_table,
 };
@@ -48,6 +51,8 @@ pub struct Instance {
     pub policy_passes: Option<u32>,
     #[n(11)]
     pub recording: Option<Box<super::Recording>>,
+    #[n(12)]
+    pub suspension: Option<Box<Suspension>>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -64,6 +69,7 @@ pub(super) fn state_number(state: InstanceState) -> usize {
         InstanceState::Faulted => 1,
         InstanceState::Completed => 2,
         InstanceState::Cancelled => 3,
+        InstanceState::Suspended => 4,
     }
 }
 
@@ -74,6 +80,7 @@ impl Instance {
                 cancelled: Some(_), ..
             }) => InstanceState::Cancelled,
             Some(_) => InstanceState::Completed,
+            None if self.suspension.is_some() => InstanceState::Suspended,
             None if self.open_faults > 0 => InstanceState::Faulted,
             None => InstanceState::Active,
         }
@@ -210,6 +217,7 @@ pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
         unbroken_steps: 0,
         policy_passes: None,
         ending: None,
+        suspension: None,
         business_key,
         start_key,
         recording: super::Settings::recording(tx, &definition.process)?,
@@ -315,6 +323,7 @@ pub(crate) fn result(tx: &mut Tx, id: i64, fetch: &[String]) -> Handled<Reply> {
 
 pub(crate) fn cancel(tx: &mut Tx, id: i64, actor: Actor) -> Handled {
     tx.unfinished::<Instance>("instance", id, "has ended")?;
+    suspension::lift(tx, id)?;
     Run::on(tx, id, |run| match run.step(&Path::root(id))? {
         Some(Step {
             phase: Phase::Terminating(Then::Vanish, _),

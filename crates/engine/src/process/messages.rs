@@ -10,6 +10,7 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_api::{Duration, Id, Json, NewMessage, PublishedMessage, Variables};
 
+use super::delivery::deliver_to;
 use super::instance::{Launch, launch};
 use super::run::{Run, Work, is_live};
 use super::{Awaited, Definition, MessageStart, Path, strays};
@@ -148,7 +149,7 @@ impl Subscription {
     }
 
     fn trigger(&self, tx: &mut Tx, variables: &Variables) -> Handled {
-        Run::on(tx, self.step.instance(), |run| {
+        deliver_to(tx, self.step.instance(), |run| {
             match run.live_step(&self.step)? {
                 Some(step) => run.trigger(step, run.element(&self.element), variables),
                 None => Ok(()),
@@ -269,7 +270,7 @@ fn deliver(tx: &mut Tx, new: &NewMessage, is_buffered: bool) -> Handled<Vec<Arc<
     let subscriptions = Subscription::one_of_each_process(tx, &new.name, &new.key)?;
     tx.each(&subscriptions, |tx, waiting| {
         if is_buffered {
-            Run::on(tx, waiting.step.instance(), |run| {
+            deliver_to(tx, waiting.step.instance(), |run| {
                 run.receive(&waiting.step)
             })
         } else {

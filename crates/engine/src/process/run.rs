@@ -6,7 +6,10 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_model::{self as model, Element};
 
-use super::{Definition, Entry, Event, Instance, Path, Phase, Place, Step, Token, Trace, Variable};
+use super::{
+    Definition, Entry, Event, Instance, Path, Phase, Place, Repeat, Step, Token, Trace, Variable,
+    suspension,
+};
 use crate::data::{Packed, Text};
 use crate::due::{Due, Errand};
 use crate::hospital::{self, Failure, Kind};
@@ -31,6 +34,8 @@ pub(crate) enum Work {
         element: Text,
         #[n(2)]
         flow: Option<Text>,
+        #[n(3)]
+        repeats: Vec<Repeat>,
     },
     /// A step that has a row enters or leaves.
     #[n(1)]
@@ -56,6 +61,8 @@ pub(super) struct Run<'a> {
     first_change: usize,
     /// Counted when their tokens are sent, so that a loop cannot pile up more tokens than the limit.
     pub unbroken_steps: u32,
+    /// Why the timer or message at hand could not be delivered when that was first tried.
+    pub undeliverable: Option<Failure>,
 }
 
 impl<'a> Run<'a> {
@@ -74,6 +81,7 @@ impl<'a> Run<'a> {
             agenda,
             trace,
             unbroken_steps: 0,
+            undeliverable: None,
         };
         let first_new_id = run.tx.head.next_id;
         let outcome = begin(&mut run).and_then(|()| run.work_a_slice());
@@ -120,14 +128,15 @@ impl<'a> Run<'a> {
                 scope,
                 element,
                 flow,
-            } => self.arrive(&scope, &element, flow.as_ref()),
+                repeats,
+            } => self.arrive(&scope, &element, flow.as_ref(), repeats),
             Work::Proceed(path) => match self.live_step(&path)? {
                 Some(step) if step.fault.is_none() => self.proceed(step),
                 _ => Ok(()),
             },
             Work::Terminate(path) => self.terminate(&path),
-            Work::Receive(path) => self.receive(&path),
-            Work::Fire(path, event) => self.fire(&path, &event),
+            Work::Receive(path) => self.deliver(|run| run.receive(&path)),
+            Work::Fire(path, event) => self.deliver(|run| run.fire(&path, &event)),
         }
     }
 
@@ -184,9 +193,23 @@ impl<'a> Run<'a> {
 
     /// Enters or leaves the step. If that fails, it is undone and the step gets a fault.
     pub fn proceed(&mut self, mut step: Step) -> Handled {
-        let (mark, agenda, trace) = (self.tx.mark(), self.agenda.len(), self.trace.len());
-        let outcome = without_panic(|| match step.phase {
-            _ if self.is_runaway() && !step.path.is_root() => {
+        if !matches!(step.phase, Phase::Entering | Phase::Leaving) {
+            return Ok(());
+        }
+        if self.instance.suspension.is_some() {
+            let (instance, work) = (self.instance.id, vec![Work::Proceed(step.path.clone())]);
+            suspension::postpone(self.tx, instance, Errand::Continue { instance, work });
+            self.save(step);
+            return Ok(());
+        }
+        if step.kept.is_some() {
+            match self.guarded(|run| run.with_kept_written(step.clone()))? {
+                Ok(written) => step = written,
+                Err(failure) => return self.fail(step, failure),
+            }
+        }
+        let outcome = self.guarded(|run| match step.phase {
+            _ if run.is_runaway() && !step.path.is_root() => {
                 let message = format!(
                     "the instance took {MAX_UNBROKEN_STEPS} steps without waiting; look for a loop here"
                 );
@@ -196,21 +219,29 @@ impl<'a> Run<'a> {
                     &message,
                 )))
             }
-            Phase::Entering => self.enter(step.clone()),
-            Phase::Leaving => self.leave(step.clone()),
-            Phase::Waiting | Phase::Terminating(..) => Ok(()),
-        });
-        let failure = match outcome {
-            Err(Stop::Failed(failure)) => failure,
-            Err(Stop::Rejected(rejection)) => {
-                Failure::new(Kind::System, rejection.code.as_str(), &rejection.detail)
-            }
-            done_or_missed => return done_or_missed,
+            Phase::Entering => run.enter(step.clone()),
+            _ => run.leave(step.clone()),
+        })?;
+        outcome.or_else(|failure| self.fail(step, failure))
+    }
+
+    /// Undoes `act` if it fails. It may only add to the back of the agenda.
+    pub fn guarded<T>(
+        &mut self,
+        act: impl FnOnce(&mut Self) -> Handled<T>,
+    ) -> Handled<Result<T, Failure>> {
+        let (mark, agenda, trace) = (self.tx.mark(), self.agenda.len(), self.trace.len());
+        let failure = match without_panic(|| act(self)) {
+            Ok(done) => return Ok(Ok(done)),
+            Err(stop) => failure_of(stop)?,
         };
         self.tx.roll_back(mark);
-        // Entering and leaving only ever add to the back.
         self.agenda.truncate(agenda);
         self.trace.truncate(trace);
+        Ok(Err(failure))
+    }
+
+    pub fn fail(&mut self, mut step: Step, failure: Failure) -> Handled {
         let place = self.place(&step);
         let after = step.mended.take().map(|mended| *mended);
         step.fault = Some(hospital::admit_step(self.tx, place, failure, after)?);
@@ -284,6 +315,19 @@ impl<'a> Run<'a> {
             [] => &[],
             own => &own[self.trace.iter().map(|entry| entry.changes.len()).sum()..],
         }
+    }
+}
+
+/// A miss stays a miss.
+pub(super) fn failure_of(stop: Stop) -> Handled<Failure> {
+    match stop {
+        Stop::Miss => Err(Stop::Miss),
+        Stop::Failed(failure) => Ok(failure),
+        Stop::Rejected(rejection) => Ok(Failure::new(
+            Kind::System,
+            rejection.code.as_str(),
+            &rejection.detail,
+        )),
     }
 }
 

@@ -39,6 +39,9 @@ impl Run<'_> {
     fn skip(&mut self, step: Step, output: &Variables, flow: Option<&str>) -> Handled {
         let element = self.element(&step.element);
         let flows = self.flows_past(element, flow)?;
+        if let Phase::Undelivered(_) = step.phase {
+            return self.drop_token(step, output);
+        }
         let does_work = matches!(
             element.kind,
             Kind::Job(_) | Kind::Catch(_) | Kind::Subprocess { .. }
@@ -51,15 +54,24 @@ impl Run<'_> {
         variables::write_outward(self.tx, &scope, output)?;
         match element.kind {
             Kind::TerminateEnd => self.terminate_scope(&step),
+            Kind::HandlerEnd { activity, .. } => self.pass_activity(step, activity),
             Kind::ErrorEnd { .. } if self.step(&scope)?.is_some_and(|scope| scope.active > 1) => {
                 let detail = format!(
-                    "the error of {} was to end the branches beside it, which could wait for ever without it; retry it once they have ended, or abort it",
+                    "the error of {} was to end the branches beside it, which could wait for ever without it; skip it once they have ended, go back to an earlier step, or abort it",
                     element.id
                 );
                 Err(Code::WrongState.because(detail).into())
             }
             _ => self.depart(&step, &flows),
         }
+    }
+
+    /// The activity of an undelivered boundary event has kept its own token.
+    fn drop_token(&mut self, event: Step, output: &Variables) -> Handled {
+        let scope = event.path.parent();
+        variables::write_outward(self.tx, &scope, output)?;
+        self.remove(&event, Event::Interrupted)?;
+        self.change_active(&scope, -1)
     }
 
     /// `wanted` is the id of a flow, or of the element that it leads to.

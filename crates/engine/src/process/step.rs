@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use crate::data::{Key, Packed, Row, Span, TableSpec, Text};
+use crate::data::{Content, Key, Packed, Row, Span, TableSpec, Text};
 use crate::hospital::Actor;
 use crate::hospital::recovery::Mended;
 
@@ -106,6 +106,24 @@ pub struct Step {
     /// A recovery retried it, and it has had no fault since.
     #[n(10)]
     pub mended: Option<Box<Mended>>,
+    /// The variables of a result or message that it has received, but not yet written.
+    #[n(11)]
+    pub kept: Option<Content>,
+    /// They travel with the token.
+    #[n(12)]
+    pub repeats: Vec<Repeat>,
+}
+
+/// How often in a row error handlers have had an activity run again.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Repeat {
+    #[n(0)]
+    pub(super) activity: Text,
+    #[n(1)]
+    pub(super) count: u32,
+    /// The latest that was caught on it.
+    #[n(2)]
+    pub(super) error: Text,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -121,6 +139,9 @@ pub enum Phase {
     /// The steps inside it are being ended.
     #[n(3)]
     Terminating(#[n(0)] Then, #[n(1)] Actor),
+    /// A boundary event of this activity, whose timer or message came but could not be delivered.
+    #[n(4)]
+    Undelivered(#[n(0)] Path),
 }
 
 /// What follows once a terminating step is empty.
@@ -129,7 +150,7 @@ pub enum Then {
     /// Nothing: the scope around it is ending too, or the instance is cancelled.
     #[n(0)]
     Vanish,
-    /// This boundary event goes on in its place.
+    /// This boundary event, or the step that it went back to, goes on in its place.
     #[n(1)]
     Boundary(#[n(0)] Path),
     /// It completes, after a terminate end event.
@@ -191,6 +212,8 @@ impl Step {
             job: None,
             fault: None,
             mended: None,
+            kept: None,
+            repeats: Vec::new(),
         }
     }
 }
@@ -204,5 +227,7 @@ impl Row for Step {
 
     fn heap(&self) -> usize {
         64 + self.waits.len() * 192
+            + self.repeats.len() * 512
+            + self.kept.as_ref().map_or(0, Content::heap)
     }
 }

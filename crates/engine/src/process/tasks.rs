@@ -7,7 +7,6 @@ use weirgate_model::Kind;
 
 use super::run::Run;
 use super::{Definition, Event, Instance, Path, variables};
-use crate::hospital::recovery::Mended;
 use crate::limits;
 use crate::queue::Task;
 use crate::rejection::{Code, Handled};
@@ -84,8 +83,9 @@ pub(crate) fn is_caught(tx: &mut Tx, path: &Path, code: &str) -> Handled<bool> {
 pub(crate) fn throw_from_task(tx: &mut Tx, path: &Path, error: &BpmnError) -> Handled {
     Run::on(tx, path.instance(), |run| {
         if run.live_step(path)?.is_some()
-            && let Some((step, event)) = run.catcher(path, &error.code)?
+            && let Some((mut step, event)) = run.catcher(path, &error.code)?
         {
+            step.note_error(&error.code, &error.message);
             run.trigger(step, event, &error.variables)?;
         }
         Ok(())
@@ -114,26 +114,5 @@ pub(crate) fn mark_faulted(tx: &mut Tx, path: &Path, fault: i64) -> Handled {
         run.record(&step, Event::Faulted, step.fault);
         run.save(step);
         Ok(())
-    })
-}
-
-/// Tries the step again, whose fault has just been closed.
-pub(crate) fn retry(
-    tx: &mut Tx,
-    path: &Path,
-    changes: &Variables,
-    mended: Option<Mended>,
-) -> Handled {
-    Run::on(tx, path.instance(), |run| {
-        let mut step = run.step(path)?.expect("a fault has its step");
-        let fault = step.fault.take();
-        step.mended = mended.map(Box::new);
-        run.record(&step, Event::Retried, fault);
-        run.save(step);
-        variables::write_outward(run.tx, path, changes)?;
-        match run.live_step(path)? {
-            Some(step) => run.proceed(step),
-            None => Ok(()),
-        }
     })
 }

@@ -28,6 +28,13 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Stops `step`, and lets `successor` go on once it has ended. The caller counts the successor in their scope.
+    pub fn replace(&mut self, step: Step, successor: Step, actor: Actor) -> Handled {
+        let path = successor.path.clone();
+        self.save(successor);
+        self.interrupt(step, Then::Boundary(path), actor)
+    }
+
     fn stop(&mut self, mut step: Step, then: Then, actor: Actor) -> Handled<Path> {
         self.close_waits(&mut step);
         if let Some(fault) = step.fault.take() {

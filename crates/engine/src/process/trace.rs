@@ -80,6 +80,12 @@ pub enum Event {
     /// Variables changed, and no step moved after that.
     #[n(6)]
     Set,
+    #[n(7)]
+    WentBack,
+    #[n(8)]
+    Suspended,
+    #[n(9)]
+    Resumed,
 }
 
 impl Trace {

@@ -207,10 +207,26 @@ pub(super) fn drop_locals(tx: &mut Tx, step: &Path) -> Handled {
     Ok(())
 }
 
+pub(super) fn drop_local(tx: &mut Tx, step: &Step, name: &str) -> Handled {
+    if let Some(variable) = local(tx, step, name)? {
+        variable.remove(tx);
+    }
+    Ok(())
+}
+
 /// A dotted target builds a local object; it does not start from an outer variable of that name.
+///
+/// Locals that are there already stay as they are: a retry has set or kept them.
 pub(super) fn map_inputs(tx: &mut Tx, step: &mut Step, mappings: &[Mapping]) -> Handled {
+    let mut present = BTreeSet::new();
+    for mapping in mappings.iter().filter(|_| step.has_locals) {
+        present.extend(local(tx, step, &mapping.target[0])?.map(|_| &mapping.target[0]));
+    }
     for mapping in mappings {
         let name = &mapping.target[0];
+        if present.contains(name) {
+            continue;
+        }
         let value = mapped(tx, &step.path, mapping, |tx| {
             local(tx, step, name)?
                 .map(|old| old.value.read(tx))

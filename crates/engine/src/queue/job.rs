@@ -106,7 +106,7 @@ pub enum Standing {
         #[n(0)]
         due: i64,
     },
-    /// A pause or blackout covers its process. It returns to the bundle `place`.
+    /// A pause or blackout covers its process, or its instance is suspended. It returns to the bundle `place`.
     #[n(7)]
     Held {
         #[n(0)]

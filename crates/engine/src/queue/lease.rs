@@ -98,7 +98,7 @@ pub(crate) fn lease(tx: &mut Tx, order: &LeaseOrder) -> Handled<Reply> {
     })
 }
 
-/// The first ready jobs that no hold on their process covers. Those that one does cover are put aside on the way.
+/// The first ready jobs that no hold or suspension covers. Those that one does cover are put aside on the way.
 fn runnable(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> {
     let first = first_ready(tx, queue, max)?;
     let mut kept = without_held(tx, &first)?;
@@ -123,19 +123,30 @@ fn probe(tx: &mut Tx, queue: &Queue) -> Handled<Vec<Arc<Job>>> {
 
 fn without_held(tx: &mut Tx, jobs: &[Arc<Job>]) -> Handled<Vec<Arc<Job>>> {
     let mut kept = Vec::with_capacity(jobs.len());
-    for job in jobs {
-        let process = job
-            .task
-            .as_ref()
-            .map(|task| Reach::Process(task.place.process.clone()));
-        match process.map_or(Ok(false), |process| {
-            holds::park(tx, process, || Errand::ReadyJob { job: job.id })
-        })? {
+    tx.each(jobs, |tx, job| {
+        match put_aside(tx, job)? {
             true => save(tx, job, job.with(Standing::Held { place: job.bundle }))?,
             false => kept.push(job.clone()),
         }
-    }
+        Ok(())
+    })?;
     Ok(kept)
+}
+
+/// Says whether a hold or suspension covers the job, and then arranges for its return.
+fn put_aside(tx: &mut Tx, job: &Job) -> Handled<bool> {
+    let Some(task) = &job.task else {
+        return Ok(false);
+    };
+    let (instance, errand) = (task.step().instance(), || Errand::ReadyJob { job: job.id });
+    if holds::park(tx, Reach::Process(task.place.process.clone()), errand)? {
+        return Ok(true);
+    }
+    let is_suspended = process::is_suspended(tx, instance)?;
+    if is_suspended {
+        process::postpone(tx, instance, errand());
+    }
+    Ok(is_suspended)
 }
 
 fn first_ready(tx: &mut Tx, queue: &Text, max: usize) -> Handled<Vec<Arc<Job>>> {

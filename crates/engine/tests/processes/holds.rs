@@ -31,7 +31,7 @@ fn define(queue: &str, fields: Value) -> Command {
 }
 
 /// The codes of the reasons. All three engines keep the same rows, but only some remember their workers.
-fn why(w: &mut World, what: impl ToString) -> String {
+pub fn why(w: &mut World, what: impl ToString) -> String {
     let codes = w.on_each(|engine| {
         let reasons = engine.ask(Question::Why(what.to_string())).why().reasons;
         let codes = reasons

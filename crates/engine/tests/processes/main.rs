@@ -3,6 +3,7 @@
 mod errors;
 mod faults;
 mod flow;
+mod handlers;
 mod holds;
 mod instances;
 mod messages;
@@ -13,5 +14,6 @@ mod recoveries;
 mod repairs;
 mod scale;
 mod support;
+mod suspension;
 mod timers;
 mod variables;

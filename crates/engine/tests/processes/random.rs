@@ -1,12 +1,15 @@
 //! Random block-structured models under random commands. Such a model has no deadlock, so every instance must end.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
-use weirgate_api::JobState;
+use weirgate_api::{FaultState, JobState};
 use weirgate_engine::Mode;
 use weirgate_engine::hospital::Fault;
 use weirgate_engine::process::{Awaited, Instance, Step};
 use weirgate_engine::queue::Job;
 
+use crate::repairs::{back, skip};
 use crate::support::*;
 
 /// No step waits for the last, which a boundary event around it would take again and again.
@@ -18,6 +21,7 @@ struct Drawing<'a> {
     random: &'a mut Rng,
     sketch: String,
     names: usize,
+    has_handlers: bool,
 }
 
 impl Drawing<'_> {
@@ -133,6 +137,14 @@ impl Drawing<'_> {
             let event = self.name(scope, "event");
             self.say(format!("{event}: {trigger} {id}"));
             let mut last = event + " ";
+            if self.has_handlers && trigger.starts_with("error") && self.random.bool() {
+                let verdict = self
+                    .random
+                    .choice(["then retry | repeats 1", "then skip"])
+                    .unwrap();
+                self.then(scope, &last, "end", verdict);
+                continue;
+            }
             if depth > 0 {
                 last = self.block(scope, &last, 0);
             }
@@ -155,11 +167,12 @@ impl Drawing<'_> {
     }
 }
 
-fn sketch(random: &mut Rng) -> String {
+fn sketch(random: &mut Rng, has_handlers: bool) -> String {
     let mut drawing = Drawing {
         random,
         sketch: String::new(),
         names: 0,
+        has_handlers,
     };
     drawing.contents("", 3);
     drawing.say("start_by -> task0; start_by: message m2; task0: type work".into());
@@ -205,12 +218,43 @@ fn command(random: &mut Rng, w: &World) -> Option<Command> {
             reason: None,
         },
         38 => cancel(random.choice(w.live::<Instance>())?.id),
-        _ => deployment("p", &sketch(random)),
+        _ => deployment("p", &sketch(random, false)),
     })
+}
+
+fn repair(random: &mut Rng, w: &World) -> Option<Command> {
+    let instance = random.choice(w.live::<Instance>())?.id;
+    let (job, fault) = (
+        random.choice(w.live::<Job>()),
+        random.choice(w.live::<Fault>()),
+    );
+    let Some(fault) = fault.filter(|_| random.u32(..4) > 0) else {
+        return Some(match random.u32(..6) {
+            0 => suspend(instance),
+            1 | 2 => resume_instance(instance),
+            _ => finish(job?.id, failure(Some(0), 0, json!({}))),
+        });
+    };
+    let place = fault.place?;
+    if random.u32(..4) == 0 {
+        let flow = format!("flow{}", random.u32(1..40));
+        let flow = place.element.contains("if").then_some(&*flow);
+        return Some(skip(fault.id, json!({"n": 2}), flow));
+    }
+    let done = w.done(place.step.instance());
+    let earlier = random.choice(BTreeSet::from_iter(done.split_whitespace()))?;
+    Some(back(fault.id, earlier, json!({})))
 }
 
 /// Gives the instances all that they wait for. Only an error that nothing catches needs an abort.
 fn drain(w: &mut World) {
+    for instance in w
+        .live::<Instance>()
+        .iter()
+        .filter(|instance| instance.state() == Suspended)
+    {
+        w.call(resume_instance(instance.id));
+    }
     for _ in 0..100 {
         if w.size("instances") + w.size("messages") == 0 {
             return;
@@ -229,6 +273,7 @@ fn drain(w: &mut World) {
                     target,
                     reason: None,
                 },
+                (_, "REPEATS_EXHAUSTED") => skip(fault.id, json!(null), None),
                 _ => Command::Retry {
                     target,
                     variables: variables(json!({"ok": true})),
@@ -264,33 +309,52 @@ fn send(w: &mut World, commands: Vec<Command>) {
     }
 }
 
+/// Gives what became of each fault.
+fn run(seed: u64, with_repairs: bool) -> Vec<FaultState> {
+    let mut random = Rng::with_seed(seed);
+    let sketch = sketch(&mut random, with_repairs);
+    let outcome = std::panic::catch_unwind(|| {
+        let mut random = random.clone();
+        let (mut w, _) = World::running(&sketch, json!({"key": "a", "n": 0, "code": "E"}));
+        for _ in 0..if with_repairs { 50 } else { 25 } {
+            let commands = (0..random.u32(1..5))
+                .filter_map(|_| match with_repairs && random.bool() {
+                    true => repair(&mut random, &w),
+                    false => command(&mut random, &w),
+                })
+                .collect();
+            send(&mut w, commands);
+            if random.u32(..3) == 0 {
+                w.advance(random.i64(0..8 * SECOND));
+            }
+        }
+        drain(&mut w);
+        let faults = w.finished::<Fault>();
+        assert!(
+            faults
+                .iter()
+                .all(|fault| !["INTERNAL", "DELIVERY_FAILED"].contains(&&*fault.failure.code))
+        );
+        faults.iter().map(Fault::state).collect()
+    });
+    outcome.unwrap_or_else(|_| panic!("seed {seed}, which begins with:\n{sketch}"))
+}
+
 /// `SEEDS=500` tries more.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(16, |seeds| seeds.parse().unwrap())
+}
+
 #[test]
 fn random_models_agree_keep_the_invariants_and_end() {
-    let seeds = std::env::var("SEEDS").map_or(16, |seeds| seeds.parse().unwrap());
     // With no cache, seed 34 needs rows to stay known across an undone write.
-    for seed in (0..seeds).chain([34]) {
-        let mut random = Rng::with_seed(seed);
-        let sketch = sketch(&mut random);
-        let outcome = std::panic::catch_unwind(|| {
-            let mut random = random.clone();
-            let (mut w, _) = World::running(&sketch, json!({"key": "a", "n": 0, "code": "E"}));
-            for _ in 0..25 {
-                let commands = (0..random.u32(1..5))
-                    .filter_map(|_| command(&mut random, &w))
-                    .collect();
-                send(&mut w, commands);
-                if random.u32(..3) == 0 {
-                    w.advance(random.i64(0..8 * SECOND));
-                }
-            }
-            drain(&mut w);
-            assert!(
-                w.finished::<Fault>()
-                    .iter()
-                    .all(|fault| &*fault.failure.code != "INTERNAL")
-            );
-        });
-        assert!(outcome.is_ok(), "seed {seed}, which begins with:\n{sketch}");
+    for seed in seeds().chain([34]) {
+        run(seed, false);
     }
+}
+
+#[test]
+fn no_repair_or_suspension_strands_an_instance() {
+    let ends: Vec<_> = seeds().flat_map(|seed| run(seed, true)).collect();
+    assert!(ends.contains(&FaultState::WentBack) && ends.contains(&FaultState::Skipped));
 }

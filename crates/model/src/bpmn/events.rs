@@ -2,7 +2,7 @@
 
 use super::reader::{Mark, Reader};
 use super::scope::Scope;
-use super::{BPMN, Node, bpmn_tag, tasks, triggers, unread};
+use super::{BPMN, Node, bpmn_tag, handlers, tasks, triggers, unread};
 use crate::problem::clipped;
 use crate::{Attribute, Kind, Timer, Trigger, xml};
 
@@ -39,7 +39,7 @@ pub fn start<'a>(scope: &mut Scope<'_, 'a>, event: Node<'a>) -> Option<Kind> {
 
 pub fn end<'a>(scope: &mut Scope<'_, 'a>, event: Node<'a>) -> Option<Kind> {
     with_definition(scope.reader, event, |reader, name, node| match name {
-        "none" => Some(Kind::PassThrough),
+        "none" => handlers::plain_end(reader, event),
         "terminate" => Some(Kind::TerminateEnd),
         "message" => tasks::message_job(reader, event, node),
         "error" => match triggers::error_code(reader, node)? {

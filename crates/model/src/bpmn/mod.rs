@@ -7,6 +7,7 @@
 mod boundaries;
 mod events;
 mod flows;
+mod handlers;
 mod reader;
 mod scope;
 mod tasks;
@@ -103,7 +104,7 @@ fn process<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Process {
         timer_starts: Vec::new(),
         by_id: HashMap::new(),
     };
-    process.start = scope::read(reader, &mut process, node, 0);
+    process.start = scope::read(reader, &mut process, node, None, 0);
     unread::refuse(reader, node);
     process
 }

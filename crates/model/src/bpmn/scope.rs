@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::reader::{Mark, Reader, resolve};
-use super::{Node, boundaries, bpmn_tag, events, flows, tasks, unread, values};
+use super::{Node, boundaries, bpmn_tag, events, flows, handlers, tasks, unread, values};
 use crate::problem::quoted;
 use crate::{Element, ElementIndex, Kind, MessageStart, Process, Timer, TimerStart, xml};
 
@@ -63,6 +63,7 @@ pub struct Supported<'a> {
 pub struct Scope<'r, 'a> {
     pub reader: &'r mut Reader<'a>,
     pub process: &'r mut Process,
+    subprocess: Option<ElementIndex>,
     /// 0 for the process itself.
     pub depth: usize,
     /// In the order of the file.
@@ -79,11 +80,13 @@ pub fn read<'a>(
     reader: &mut Reader<'a>,
     process: &mut Process,
     container: Node<'a>,
+    subprocess: Option<ElementIndex>,
     depth: usize,
 ) -> Option<ElementIndex> {
     let mut scope = Scope {
         reader,
         process,
+        subprocess,
         depth,
         nodes: Vec::new(),
         members: HashMap::new(),
@@ -105,6 +108,7 @@ pub fn read<'a>(
     }
     flows::connect(&mut scope, container);
     boundaries::attach(&mut scope);
+    handlers::bind(&mut scope);
     if !contents().any(|node| bpmn_tag(node) == Some("startEvent")) {
         scope
             .reader
@@ -138,6 +142,7 @@ impl<'a> Scope<'_, 'a> {
             name: xml::attribute(node, "name").map(str::to_owned),
             tag,
             kind: Kind::PassThrough,
+            scope: self.subprocess,
             incoming: Vec::new(),
             outgoing: Vec::new(),
             boundaries: Vec::new(),
@@ -217,7 +222,13 @@ fn subprocess<'a>(scope: &mut Scope<'_, 'a>, node: Node<'a>) -> Option<Kind> {
     } else if scope.depth == MAX_SUBPROCESS_DEPTH {
         format!("is nested too deeply; subprocesses may have {MAX_SUBPROCESS_DEPTH} levels")
     } else {
-        let start = read(scope.reader, scope.process, node, scope.depth + 1)?;
+        let start = read(
+            scope.reader,
+            scope.process,
+            node,
+            Some(scope.current),
+            scope.depth + 1,
+        )?;
         return Some(Kind::Subprocess { start });
     };
     scope.reader.mark(node, Mark::Dismissed);

@@ -1,7 +1,7 @@
 //! Refuses what no other code has read, unless it has no bearing on how a process runs.
 
 use super::reader::{Mark, Reader, subject};
-use super::{BPMN, Node, ZEEBE, bpmn_tag};
+use super::{BPMN, Node, ZEEBE, bpmn_tag, handlers};
 use crate::problem::clipped;
 use crate::xml;
 
@@ -94,6 +94,7 @@ pub fn refuse(reader: &mut Reader, node: Node) {
             (Some(Mark::Dismissed), _) => {}
             (Some(Mark::Read), _) => refuse(reader, child),
             (None, _) if is_extension => {
+                handlers::refuse_unread(reader, child);
                 if let Some(name) = engine_element(child) {
                     reader.unsupported(child, name);
                 }

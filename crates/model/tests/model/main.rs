@@ -1,6 +1,7 @@
 mod compile;
 mod corpus;
 mod files;
+mod handlers;
 mod holidays;
 mod limits;
 mod refusals;

@@ -37,6 +37,7 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::failed_runs,
     hospital::alerts,
     hospital::recoveries,
+    namespace::suspended,
     namespace::unchecked,
 ];
 const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[

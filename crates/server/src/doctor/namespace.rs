@@ -204,6 +204,14 @@ pub(super) fn failed_runs(chart: &NamespaceChart) -> Vec<Finding> {
     failed.map(found).collect()
 }
 
+pub(super) fn suspended(chart: &NamespaceChart) -> Vec<Finding> {
+    let suspended = chart.health.iter().flat_map(|health| &health.suspended);
+    let evidence = || vec!["their jobs, timers and messages wait until they are resumed".into()];
+    suspended
+        .map(|cause| of_cause(Warning, cause, evidence()))
+        .collect()
+}
+
 /// Silence about what could not be seen would read as health.
 pub(super) fn unchecked(chart: &NamespaceChart) -> Vec<Finding> {
     let found = |gap: &String| {

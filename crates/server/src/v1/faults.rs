@@ -3,9 +3,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
-use weirgate_api::{
-    self as api, FaultFilter, FaultGroups, Grouping, Id, Page, Paging, Reason, Retry,
-};
+use weirgate_api::{self as api, FaultFilter, FaultGroups, Grouping, Id, Page, Paging, Reason};
 use weirgate_engine::{Code, Command, Rejection, Target};
 
 use super::Routes;
@@ -19,7 +17,6 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(list_faults))
         .routes(routes!(group_faults))
         .routes(routes!(get_fault))
-        .routes(routes!(retry_fault))
         .routes(routes!(abort_fault))
 }
 
@@ -72,24 +69,6 @@ async fn get_fault(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<api::Fa
             .await?
             .ok_or_else(|| Rejection::no_such("fault", id))?,
     )))
-}
-
-/// Try the failed job or step again
-#[utoipa::path(post, path = "/faults/{id}/retry", tag = "faults", params(("id" = Id, Path)), request_body = Option<Retry>, responses((status = NO_CONTENT)))]
-async fn retry_fault(
-    caller: Caller,
-    InPath(Id(id)): InPath<Id>,
-    Body(Retry { variables }, receipt): Body<Retry>,
-) -> Result<StatusCode, Refusal> {
-    caller
-        .act(
-            Command::Retry {
-                target: Target::Fault(id),
-                variables,
-            },
-            receipt,
-        )
-        .await
 }
 
 /// Abort the failed job, or cancel the failed step's instance

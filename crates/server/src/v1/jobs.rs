@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
-use weirgate_api::{self as api, Id, JobFilter, Page, Paging, Reason, Retry};
+use weirgate_api::{self as api, Id, JobFilter, Page, Paging, Reason};
 use weirgate_engine::queue::{Job, Queue};
 use weirgate_engine::{Command, Rejection, Target};
 
@@ -18,7 +18,6 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_jobs))
         .routes(routes!(get_job))
-        .routes(routes!(retry_job))
         .routes(routes!(abort_job))
         .routes(routes!(run_job_now))
         .routes(routes!(release_job))
@@ -56,24 +55,6 @@ async fn get_job(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<api::Job>
     let queue = rows.get::<Queue>(&*job.queue).await?.unwrap_or_default();
     let blobs = blobs(rows, job.payload.iter().chain(job.output()).collect()).await?;
     Ok(Json(views::job(&job, &queue, &blobs)))
-}
-
-/// Retry a faulted job, with all its attempts
-#[utoipa::path(post, path = "/jobs/{id}/retry", tag = "jobs", params(("id" = Id, Path)), request_body = Option<Retry>, responses((status = NO_CONTENT)))]
-async fn retry_job(
-    caller: Caller,
-    InPath(Id(id)): InPath<Id>,
-    Body(Retry { variables }, receipt): Body<Retry>,
-) -> Result<StatusCode, Refusal> {
-    caller
-        .act(
-            Command::Retry {
-                target: Target::Job(id),
-                variables,
-            },
-            receipt,
-        )
-        .await
 }
 
 /// Abort a job

@@ -16,6 +16,7 @@ mod processes;
 mod queues;
 mod reading;
 mod recoveries;
+mod repairs;
 mod schedules;
 mod searches;
 mod why;
@@ -40,6 +41,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         instances::routes,
         faults::routes,
         policies::routes,
+        repairs::routes,
         searches::routes,
         recoveries::routes,
         pauses::routes,

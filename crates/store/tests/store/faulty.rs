@@ -85,7 +85,7 @@ impl Database for Faulty {
 
     async fn commit(&self, commit: Arc<Commit>) -> Result<(), CommitError> {
         if is_poisoned(&commit) {
-            return Err(CommitError::Refused(POISON.into()));
+            return Err(CommitError::Refused("a row breaks a constraint".into()));
         }
         let mishap = self.next.lock().unwrap().take();
         match mishap {

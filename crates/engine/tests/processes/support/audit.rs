@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use weirgate_api::InstanceState;
+use weirgate_api::{InstanceState, RecoveryState};
 use weirgate_engine::Sandbox;
 use weirgate_engine::data::{Finished, Row};
 use weirgate_engine::hospital::Fault;
+use weirgate_engine::hospital::recovery::Recovery;
 use weirgate_engine::process::{Awaited, Event, Instance, Phase, Process, Step, Trace, Variable};
 use weirgate_engine::queue::Job;
 
@@ -112,6 +113,14 @@ pub fn check(sandbox: &Sandbox) {
     }
 }
 
+fn suspended(sandbox: &Sandbox) -> BTreeSet<i64> {
+    let instances = all::<Instance>(sandbox).into_iter();
+    instances
+        .filter(|instance| instance.state() == InstanceState::Suspended)
+        .map(|instance| instance.id)
+        .collect()
+}
+
 fn check_scopes(sandbox: &Sandbox, steps: &[Step]) {
     let roots = steps.iter().filter(|step| step.path.is_root());
     assert!(
@@ -119,10 +128,13 @@ fn check_scopes(sandbox: &Sandbox, steps: &[Step]) {
             .map(|root| root.path.id())
             .eq(all::<Instance>(sandbox).iter().map(|instance| instance.id))
     );
-    let mut inside = 0;
+    let (mut inside, suspended) = (0, suspended(sandbox));
     for step in steps {
         let is_waiting = matches!(step.phase, Phase::Waiting);
-        assert!(is_waiting || step.fault.is_some(), "stuck: {step:?}");
+        assert!(
+            is_waiting || step.fault.is_some() || suspended.contains(&step.path.instance()),
+            "stuck: {step:?}"
+        );
         let scope = weirgate_engine::data::Packed::new()
             .int(step.path.instance())
             .int(step.path.id());
@@ -165,10 +177,12 @@ fn check_holdings(sandbox: &Sandbox, steps: &[Step]) {
     let (timers, messages): (Vec<_>, Vec<_>) =
         waits.partition(|wait| matches!(wait.awaited, Awaited::Timer { .. }));
     assert_eq!(size("subscriptions"), messages.len());
-    let errands = timers.len() + size("messages") + size("strays") + size("recoveries");
+    let recoveries = all::<Recovery>(sandbox).into_iter();
+    let recoveries = recoveries.filter(|recovery| recovery.state() != RecoveryState::Paused);
+    let errands = timers.len() + size("messages") + size("strays") + recoveries.count();
     // A hold moves timers to the parked rows, beside tasks and errands that no longer apply.
     assert!(
-        (size("due")..=size("due") + size("parked")).contains(&errands),
+        (size("due")..=size("due") + size("parked") + size("postponed")).contains(&errands),
         "{sizes:?}"
     );
 }
@@ -190,6 +204,7 @@ fn check_counters(sandbox: &Sandbox) {
         for (state, count) in [
             (InstanceState::Active, counts.active),
             (InstanceState::Faulted, counts.faulted),
+            (InstanceState::Suspended, counts.suspended),
             (InstanceState::Completed, counts.completed),
             (InstanceState::Cancelled, counts.cancelled),
         ] {
@@ -227,6 +242,9 @@ fn check_traces(sandbox: &Sandbox, steps: &[Step]) {
         .flat_map(|trace| &trace.entries)
         .filter(|entry| entry.event != Event::Set)
     {
+        if matches!(entry.event, Event::Suspended | Event::Resumed) {
+            continue;
+        }
         assert!(!ended.contains(&entry.step), "after its end: {entry:?}");
         if matches!(entry.event, Event::Completed | Event::Interrupted) {
             open.remove(&entry.step);
@@ -235,6 +253,13 @@ fn check_traces(sandbox: &Sandbox, steps: &[Step]) {
             open.insert(entry.step);
         }
     }
-    let stored = steps.iter().filter(|step| !step.path.is_root());
+    // A step that a suspension keeps from beginning is not in the trace yet.
+    let suspended = suspended(sandbox);
+    let is_traced =
+        |step: &&Step| open.contains(&step.path.id()) || !suspended.contains(&step.path.instance());
+    let stored = steps
+        .iter()
+        .filter(|step| !step.path.is_root())
+        .filter(is_traced);
     assert_eq!(open, stored.map(|step| step.path.id()).collect());
 }

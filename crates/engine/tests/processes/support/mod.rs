@@ -6,7 +6,7 @@ mod sketch;
 use std::sync::Arc;
 
 pub use serde_json::{Value, json};
-pub use weirgate_api::InstanceState::{Active, Cancelled, Completed, Faulted};
+pub use weirgate_api::InstanceState::{Active, Cancelled, Completed, Faulted, Suspended};
 use weirgate_api::{
     AppliedItem, BpmnError, Duration, InstanceState, JobError, Json, NewInstance, NewMessage,
     Variables,
@@ -69,6 +69,20 @@ pub fn start(instance: NewInstance) -> Command {
 
 pub fn cancel(instance: i64) -> Command {
     Command::Cancel {
+        instance,
+        reason: None,
+    }
+}
+
+pub fn suspend(instance: i64) -> Command {
+    Command::Suspend {
+        instance,
+        reason: None,
+    }
+}
+
+pub fn resume_instance(instance: i64) -> Command {
+    Command::ResumeInstance {
         instance,
         reason: None,
     }

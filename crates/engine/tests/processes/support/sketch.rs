@@ -122,7 +122,8 @@ impl<'a> Sketch<'a> {
             mut mappings,
             mut headers,
             mut retries,
-        ] = [const { String::new() }; 5];
+            mut properties,
+        ] = [const { String::new() }; 6];
         let (mut queue, mut throws) = (name.to_owned(), false);
         if self.scopes.contains_key(id) {
             (tag, body) = (Some("subProcess"), self.contents(id, shared));
@@ -183,6 +184,10 @@ impl<'a> Sketch<'a> {
                     mappings += &format!(r#"<z:{option}put target="{first}" source="{rest}"/>"#)
                 }
                 "header" => headers += &format!(r#"<z:header key="{first}" value="{rest}"/>"#),
+                "then" | "repeats" => {
+                    properties +=
+                        &format!(r#"<z:property name="weirgate:{option}" value="{value}"/>"#)
+                }
                 "retries" => retries = format!(r#" retries="{value}""#),
                 "type" => queue = value,
                 _ => panic!("{id} has the unknown option {option}"),
@@ -197,6 +202,9 @@ impl<'a> Sketch<'a> {
         }
         if !mappings.is_empty() {
             extensions += &format!("<z:ioMapping>{mappings}</z:ioMapping>");
+        }
+        if !properties.is_empty() {
+            extensions += &format!("<z:properties>{properties}</z:properties>");
         }
         if let Some(flow) = &node.default_flow {
             attributes += &format!(r#" default="{flow}""#);

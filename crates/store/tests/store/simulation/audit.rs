@@ -50,13 +50,7 @@ pub async fn check(namespace: &Namespace, users: &Users) {
             .iter()
             .filter_map(|job| Some((&job.queue, job.dedupe.as_ref()?))),
     );
-    let places = jobs
-        .iter()
-        .filter_map(|job| job.task.as_ref().map(|task| &task.place));
-    assert_unique(
-        "a task",
-        places.map(|place| (place.step.instance(), &place.element)),
-    );
+    super::repairs::check(namespace, &jobs, &instances).await;
 
     let faulted = unfinished.iter().filter_map(|job| match job.standing {
         Standing::Faulted { fault } => Some((fault, Some(job.id))),
@@ -202,12 +196,14 @@ async fn check_counters(jobs: &[Job], instances: &[Instance], namespace: &Namesp
         assert_eq!(
             [
                 counts.active,
+                counts.suspended,
                 counts.faulted,
                 counts.completed,
                 counts.cancelled
             ],
             [
                 InstanceState::Active,
+                InstanceState::Suspended,
                 InstanceState::Faulted,
                 InstanceState::Completed,
                 InstanceState::Cancelled
@@ -218,7 +214,7 @@ async fn check_counters(jobs: &[Job], instances: &[Instance], namespace: &Namesp
 }
 
 #[track_caller]
-fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSet<T> {
+pub fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSet<T> {
     let mut seen = BTreeSet::new();
     values.for_each(|value| assert!(seen.insert(value), "{what} is stored twice"));
     seen

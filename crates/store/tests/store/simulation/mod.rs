@@ -7,6 +7,7 @@ mod operator;
 mod policies;
 mod purge;
 mod recoveries;
+mod repairs;
 mod schedules;
 mod users;
 mod watcher;
@@ -80,6 +81,12 @@ impl World {
         }
         if self.rng.u8(..100) == 0 {
             let command = recoveries::act(&self.namespace, &mut self.rng, self.now).await;
+            let (ticket, request) = self.users.command(command, 0);
+            self.owner.engine.submit(ticket, request);
+        }
+        if self.rng.u8(..40) == 0
+            && let Some(command) = repairs::act(&self.namespace, &mut self.rng).await
+        {
             let (ticket, request) = self.users.command(command, 0);
             self.owner.engine.submit(ticket, request);
         }
@@ -239,6 +246,9 @@ impl World {
             self.now += 12 * 3_600_000;
             self.owner.engine.advance(self.now);
             self.owner.settle().await;
+            for resume in repairs::resumes(&self.namespace).await {
+                self.owner.call(resume).await.unwrap();
+            }
             for selection in watcher::selections(&self.namespace).await {
                 self.owner.call(selection).await.unwrap();
             }
