@@ -123,11 +123,30 @@ fn slow_commits_are_a_finding_until_they_are_quick_again() {
 }
 
 #[test]
-fn a_timer_whose_rows_the_database_refuses_is_set_aside() {
+fn a_timer_whose_rows_the_database_refuses_is_a_fault() {
+    let server = Server::on(&fresh_database());
+    let (shell, session) = (&server.shell, Session::on(&server.store));
+    deploy_timer(shell, "PT0.1S");
+    session.on_each_write("finished_instances", "RAISE 'no room in the archive'");
+    shell.run("start nap").exits(0, "");
+    let found = finding(shell, "faulted");
+    says(&found["evidence"], "DELIVERY_FAILED");
+    says(&found["evidence"], "no room in the archive");
+    session.stop_meddling();
+    shell.json(text(&found["remedy"]).strip_prefix("weirgate ").unwrap());
+    assert_eq!(
+        shell.json("instances list")["items"][0]["state"],
+        "completed"
+    );
+}
+
+#[test]
+fn a_timer_whose_fault_the_database_refuses_too_is_set_aside() {
     let mut server = Server::on(&fresh_database());
     let session = Session::on(&server.store);
     deploy_timer(&server.shell, "PT0.1S");
     session.on_each_write("finished_instances", "RAISE 'no room in the archive'");
+    session.run("CREATE TRIGGER meddle BEFORE INSERT ON weirgate_ns1.faults FOR EACH ROW EXECUTE FUNCTION meddle()");
     server.shell.run("start nap").exits(0, "");
     let evidence = &finding(&server.shell, "set_aside")["evidence"];
     says(evidence, "timer timer of instance");
