@@ -53,7 +53,8 @@ export function outcomeOf(thrown: unknown): Outcome {
     return { bpmn_error: { code: thrown.code, message: clean(thrown.message), variables: thrown.variables } };
   }
   if (thrown instanceof JobFailure) {
-    return { error: { code: thrown.code, message: describe(thrown), retry: thrown.retry, backoff: thrown.backoff } };
+    const { code, retry, backoff, target } = thrown;
+    return { error: { code, message: describe(thrown), retry, backoff, target } };
   }
   if (thrown instanceof Error) {
     const code = "code" in thrown && typeof thrown.code === "string" ? thrown.code : thrown.name;

@@ -30,6 +30,8 @@ export interface JobFailureOptions extends ErrorOptions {
   retry?: boolean;
   /** The wait before the next attempt, in place of the queue's backoff. */
   backoff?: Duration;
+  /** The host that the handler was calling, by which faults can be grouped. */
+  target?: string;
 }
 
 /** Thrown by a handler to fail the attempt and say what comes next. Any other error fails it too. */
@@ -38,12 +40,14 @@ export class JobFailure extends Error {
   readonly code?: string;
   readonly retry?: boolean;
   readonly backoff?: Duration;
+  readonly target?: string;
 
   constructor(message: string, options: JobFailureOptions = {}) {
     super(message, options);
     this.code = options.code;
     this.retry = options.retry;
     this.backoff = options.backoff;
+    this.target = options.target;
   }
 }
 

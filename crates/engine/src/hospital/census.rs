@@ -122,16 +122,19 @@ pub enum Period {
     Hour,
     #[n(1)]
     Minute,
+    #[n(2)]
+    Second,
 }
 
 impl Period {
     /// The longest first.
-    pub const ALL: [Self; 2] = [Self::Hour, Self::Minute];
+    pub const ALL: [Self; 3] = [Self::Hour, Self::Minute, Self::Second];
 
     pub fn millis(self) -> i64 {
         match self {
             Self::Hour => 3_600_000,
             Self::Minute => 60_000,
+            Self::Second => 1000,
         }
     }
 

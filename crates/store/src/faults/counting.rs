@@ -1,4 +1,4 @@
-//! Counts of faults. They come from cohorts and tallies; faults are read only for the odd seconds at a window's edges.
+//! Counts of faults. They come from cohorts and tallies; faults are read only for the odd milliseconds at a window's edges.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
