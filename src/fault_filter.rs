@@ -53,6 +53,9 @@ pub struct Filter {
     /// Those to which this policy applied
     #[arg(long)]
     policy: Option<String>,
+    /// Those of this subscription
+    #[arg(long)]
+    subscription: Option<String>,
     /// Those of this instance
     #[arg(long, value_name = "ID")]
     instance: Option<Id>,
@@ -85,6 +88,7 @@ impl Filter {
             worker: self.worker,
             target: self.target,
             policy: self.policy,
+            subscription: self.subscription,
             instance: self.instance,
             business_key: self.business_key,
             variable: self.variable,

@@ -78,6 +78,7 @@ fn covered(settings: &BlackoutDefinition) -> Vec<String> {
         ("queue", &settings.queues),
         ("process", &settings.processes),
         ("schedule", &settings.schedules),
+        ("subscription", &settings.subscriptions),
     ];
     let named: Vec<_> = kinds
         .into_iter()

@@ -107,6 +107,8 @@ fn describe(fault: &Fault) -> Text {
         "Target" => fault.target,
         "Policy" => fault.policy,
         "Policy problem" => fault.policy_problem,
+        "Subscription" => fault.subscription,
+        "Event" => fault.event,
         "After recovery" => fault.after_recovery,
         "Closed" => fault.closed,
         "Closed by" => fault.closed_by,
@@ -127,7 +129,10 @@ impl Row for Fault {
     fn cells(&self) -> Vec<String> {
         let step = self.process.as_ref().zip(self.element.as_ref());
         let step = step.map(|(process, element)| format!("{process}/{element}"));
-        let place = step.as_ref().or(self.queue.as_ref());
+        let place = step
+            .as_ref()
+            .or(self.queue.as_ref())
+            .or(self.subscription.as_ref());
         cells![
             self.id,
             self.raised,

@@ -12,7 +12,7 @@ use crate::text::{Cell, Row, Text, cells, count};
 #[command(after_help = "Example:\n  weirgate faults groups --by process,element --since 2h")]
 pub struct Groups {
     /// Fields with commas between them: category, type, code, signature, process, version, element, queue, worker,
-    /// target, policy
+    /// target, policy, subscription
     #[arg(long, default_value = "code,signature", value_name = "FIELDS")]
     by: String,
     /// The most groups to show

@@ -61,6 +61,7 @@ kinds! {
     Process(crate::ProcessDefinition): "process", "processes";
     Search(crate::SearchDefinition): "search", "searches";
     Alert(crate::AlertDefinition): "alert", "alerts";
+    Subscription(crate::SubscriptionDefinition): "subscription", "subscriptions";
 }
 
 /// A definition as it was stated, without defaults.

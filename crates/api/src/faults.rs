@@ -97,6 +97,9 @@ pub struct Fault {
     pub policy: Option<String>,
     /// Why that policy could not do what it says.
     pub policy_problem: Option<String>,
+    /// The subscription that failed, and the position of the event that it failed on.
+    pub subscription: Option<String>,
+    pub event: Option<u64>,
     /// The recovery after which the work failed again.
     pub after_recovery: Option<Id>,
     /// The job's failed attempts, oldest first.
@@ -121,11 +124,12 @@ pub enum FaultField {
     Worker,
     Target,
     Policy,
+    Subscription,
 }
 
 impl FaultField {
     /// In the order of the variants.
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "category",
         "type",
         "code",
@@ -137,6 +141,7 @@ impl FaultField {
         "worker",
         "target",
         "policy",
+        "subscription",
     ];
 
     pub fn as_str(self) -> &'static str {
@@ -177,6 +182,8 @@ pub struct FaultFilter {
     pub target: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subscription: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[param(inline)]
     pub instance: Option<Id>,

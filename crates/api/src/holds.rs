@@ -15,6 +15,7 @@ pub enum Scope {
     Queue,
     Process,
     Schedule,
+    Subscription,
 }
 
 impl Scope {
@@ -25,6 +26,7 @@ impl Scope {
             Self::Queue => "queue",
             Self::Process => "process",
             Self::Schedule => "schedule",
+            Self::Subscription => "subscription",
         }
     }
 }
@@ -44,7 +46,7 @@ pub struct NewPause {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Pause {
     pub scope: Scope,
-    /// Of the queue, process or schedule.
+    /// Of the queue, process, schedule or subscription.
     pub name: Option<String>,
     /// The name of the token.
     pub by: String,
@@ -53,7 +55,7 @@ pub struct Pause {
     pub until: Option<Time>,
 }
 
-/// Times in which work waits. With no queue, process or schedule named, it covers the whole namespace.
+/// Times in which work waits. With no queue, process, schedule or subscription named, it covers the whole namespace.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BlackoutDefinition {
@@ -63,6 +65,8 @@ pub struct BlackoutDefinition {
     pub processes: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schedules: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subscriptions: Option<Vec<String>>,
     /// RFC 3339, or a date and time of `zone` such as `2030-12-24 18:00`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,

@@ -21,10 +21,12 @@ mod policies;
 mod processes;
 mod queues;
 mod rate;
+mod records;
 mod recoveries;
 mod scalars;
 mod schedules;
 mod searches;
+mod subscriptions;
 mod token_file;
 
 pub use admin::*;
@@ -44,10 +46,12 @@ pub use policies::*;
 pub use processes::*;
 pub use queues::*;
 pub use rate::Rate;
+pub use records::*;
 pub use recoveries::*;
 pub use scalars::*;
 pub use schedules::*;
 pub use searches::*;
+pub use subscriptions::*;
 pub use token_file::token_file;
 
 use serde::{Deserialize, Serialize};

@@ -124,5 +124,6 @@ fn path<'a>(scope: Scope, name: &'a str, verb: &'a str) -> Vec<&'a str> {
         Scope::Queue => vec!["queues", name, verb],
         Scope::Process => vec!["processes", name, verb],
         Scope::Schedule => vec!["schedules", name, verb],
+        Scope::Subscription => vec!["subscriptions", name, verb],
     }
 }

@@ -54,6 +54,8 @@ fn deed(tx: &mut Tx, command: &Command) -> Handled<Option<Deed>> {
     Ok(Some(match command {
         // The traffic of producers and workers, and questions.
         Command::Enqueue { .. }
+        | Command::Write(_)
+        | Command::Append(_)
         | Command::Lease(_)
         | Command::Finish { .. }
         | Command::Heartbeat { .. }

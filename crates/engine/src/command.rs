@@ -17,7 +17,7 @@ use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::reply::Reply;
 use crate::tx::Tx;
-use crate::{hospital, process, queue, schedules};
+use crate::{hospital, log, process, queue, records, schedules};
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -118,6 +118,8 @@ pub enum Command {
         recovery: i64,
         steering: Steering,
     },
+    Write(Box<weirgate_api::RecordWrite>),
+    Append(weirgate_api::CloudEvent),
     Deploy(Deployment),
     /// `definition` picks the process and version, in place of those in `instance`.
     Start {
@@ -310,6 +312,8 @@ impl Command {
             }
             Self::Recover { new, .. } => recovery::check(new),
             Self::Steer { steering, .. } => steering.check(),
+            Self::Write(write) => records::check(write),
+            Self::Append(event) => log::check(event),
             Self::Deploy(deployment) => limits::key("the file's name", Some(&deployment.file)),
             Self::Start {
                 instance,
@@ -366,6 +370,8 @@ impl Command {
             Self::TakeBack { job } => queue::take_back(tx, *job)?,
             Self::Enqueue { queue, jobs } => return queue::enqueue(tx, queue, jobs),
             Self::Lease(order) => return queue::lease(tx, order),
+            Self::Write(write) => return records::write(tx, write, by).map(Reply::Written),
+            Self::Append(event) => return log::publish(tx, event).map(Reply::Appended),
             Self::Deploy(deployment) => return process::deploy(tx, deployment),
             Self::Start {
                 instance,

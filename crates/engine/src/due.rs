@@ -8,6 +8,7 @@ use weirgate_api::UpcomingKind;
 use crate::data::{Cell, Column, Key, Packed, Row, TableSpec, Text};
 use crate::holds;
 use crate::hospital::{Failure, Kind, policy, recovery};
+use crate::log::Log;
 use crate::process::{self, Path, Work};
 use crate::purge;
 use crate::queue::{self, Bundle, Line};
@@ -15,6 +16,7 @@ use crate::receipt::Receipt;
 use crate::rejection::{Code, Handled, Stop};
 use crate::schedules::{self, Owner};
 use crate::tx::Tx;
+use crate::{records, subscriptions};
 
 /// Items of each kind in a slice.
 const SLICE: usize = 1024;
@@ -89,6 +91,21 @@ pub(crate) enum Errand {
     },
     #[n(8)]
     Schedule(#[n(0)] Owner),
+    #[n(20)]
+    ReadOn {
+        #[n(0)]
+        subscription: Text,
+    },
+    /// A deleted record still has links that were made before this position.
+    #[n(21)]
+    Sever {
+        #[n(0)]
+        record: records::Name,
+        #[n(1)]
+        before: i64,
+        #[n(2)]
+        source: Text,
+    },
     #[n(9)]
     Recover {
         #[n(0)]
@@ -171,6 +188,7 @@ impl Row for Due {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Item {
     Review,
+    Dispatch,
     DelayedJob(i64),
     Lease(i64),
     Errand(Key),
@@ -185,6 +203,7 @@ impl Item {
             Self::Review => "the review of pauses and blackouts".into(),
             Self::Survey => "the search for what is to be purged".into(),
             Self::Purge(owner) => format!("the purge of {owner}"),
+            Self::Dispatch => "the dispatch of events to subscriptions".into(),
             Self::DelayedJob(job) => format!("the end of the delay of job {job}"),
             Self::Lease(job) => format!("the lapse of the lease of job {job}"),
             Self::Errand(key) => {
@@ -224,6 +243,7 @@ impl Item {
             Self::Review => holds::review(tx),
             Self::Survey => purge::survey(tx),
             Self::Purge(owner) => purge::sweep(tx, owner),
+            Self::Dispatch => subscriptions::dispatch(tx),
             Self::DelayedJob(job) => queue::end_delay(tx, *job),
             Self::Lease(job) => queue::lapse(tx, *job),
             Self::Errand(key) => {
@@ -245,6 +265,12 @@ impl Item {
                     Errand::Recover { recovery } => recovery::advance(tx, *recovery),
                     Errand::ApplyPolicy { fault, action } => policy::carry_out(tx, *fault, action),
                     Errand::CatchUp { instance } => process::catch_up(tx, *instance),
+                    Errand::ReadOn { subscription } => subscriptions::catch_up(tx, subscription),
+                    Errand::Sever {
+                        record,
+                        before,
+                        source,
+                    } => records::sever(tx, record, *before, source),
                     Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));
@@ -280,6 +306,12 @@ impl Slice {
         if tx.review_at.is_some_and(|at| at <= now) {
             source.offer(now, [Item::Review]);
         }
+        let log = Log::of(tx).map(|log| {
+            if log.dispatched < log.head {
+                source.offer(now, [Item::Dispatch]);
+            }
+        });
+        source.end(log);
         let scanned = tx.scan::<Bundle>(Line::Delayed.span(), |bundle| {
             source.offer(
                 bundle.rank,

@@ -20,7 +20,7 @@ pub const MAX_DURATION_MS: i64 = 100 * 366 * 86_400_000;
 
 pub type Checked = Result<(), Rejection>;
 
-fn at_most(what: &str, size: usize, limit: usize, unit: &str) -> Checked {
+pub(crate) fn at_most(what: &str, size: usize, limit: usize, unit: &str) -> Checked {
     if size > limit {
         return Err(
             Code::TooLarge.because(format!("{what} has {size} {unit}; the limit is {limit}"))

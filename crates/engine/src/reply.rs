@@ -22,6 +22,8 @@ pub enum Reply {
         item: AppliedItem,
         definition: Option<i64>,
     },
+    Written(weirgate_api::Written),
+    Appended(weirgate_api::Appended),
     Started(Started),
     Published(PublishedMessage),
     #[serde(skip)]
@@ -90,6 +92,20 @@ impl Reply {
             unreachable!("{self:?}")
         };
         (item, definition)
+    }
+
+    pub fn written(self) -> weirgate_api::Written {
+        let Self::Written(written) = self else {
+            unreachable!("{self:?}")
+        };
+        written
+    }
+
+    pub fn appended(self) -> weirgate_api::Appended {
+        let Self::Appended(appended) = self else {
+            unreachable!("{self:?}")
+        };
+        appended
     }
 
     pub fn started(self) -> Started {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables};
 use crate::due::Item;
 use crate::holds::Pause;
+use crate::log::Lineage;
 use crate::monitor::{Effect, Monitor};
 use crate::process::Change;
 use crate::purge::{Owner, Plans, Relic};
@@ -54,6 +55,8 @@ pub(crate) struct Tx {
     pub set_aside: BTreeMap<Item, String>,
     /// A message has added its key's next subscribers to the coming load. Once for each load is enough.
     pub subscribers_wanted: bool,
+    /// While the action of a subscription runs: that of the events which it appends.
+    pub lineage: Option<Lineage>,
     /// `head.next_id` at the last [`Tx::settle`].
     settled_id: i64,
 }
@@ -94,6 +97,7 @@ impl Tx {
             pause_of_everything: None,
             set_aside: BTreeMap::new(),
             subscribers_wanted: false,
+            lineage: None,
             settled_id: head.next_id,
         }
     }

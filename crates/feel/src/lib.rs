@@ -20,12 +20,14 @@ mod eval;
 pub mod limits;
 mod number;
 mod operators;
+mod outline;
 mod syntax;
 mod temporal;
 mod types;
 mod value;
 
 pub use error::{EvalError, SyntaxError};
+pub use outline::{Key, Path};
 pub use value::Value;
 
 use eval::Evaluator;
@@ -86,6 +88,15 @@ impl Expression {
         values: &[Option<&'a str>],
         environment: Environment,
     ) -> Result<Value<'a>, EvalError> {
+        self.evaluate_counting(values, environment).0
+    }
+
+    /// Like [`Self::evaluate`], and also gives the steps that it took.
+    pub fn evaluate_counting<'a>(
+        &'a self,
+        values: &[Option<&'a str>],
+        environment: Environment,
+    ) -> (Result<Value<'a>, EvalError>, usize) {
         let values = values
             .iter()
             .map(|json| json.map_or(Val::Null, Val::from_json));
@@ -99,6 +110,8 @@ impl Expression {
         environment: Environment,
     ) -> Result<Value<'a>, EvalError> {
         let values = values.iter().map(|value| value.0.clone());
-        Evaluator::new(values.collect(), environment).run(&self.root)
+        Evaluator::new(values.collect(), environment)
+            .run(&self.root)
+            .0
     }
 }

@@ -80,6 +80,10 @@ impl Budget {
         None
     }
 
+    pub fn spent(&self) -> usize {
+        MAX_STEPS - self.steps.get()
+    }
+
     pub fn finish<T>(self, result: T) -> Result<T, EvalError> {
         self.failure.into_inner().map_or(Ok(result), Err)
     }

@@ -11,8 +11,8 @@ use weirgate_api::{
 };
 use weirgate_engine::definitions::Defined;
 use weirgate_engine::holds::Reach;
-use weirgate_engine::hospital::recovery::{self, MAX_FAULTS, Pace};
-use weirgate_engine::{Code, Command, Question, Rejection, Route};
+use weirgate_engine::hospital::recovery::{self, MAX_FAULTS};
+use weirgate_engine::{Code, Command, Pace, Question, Rejection, Route};
 use weirgate_store::{Faults, Group};
 
 use crate::hosted::Hosted;

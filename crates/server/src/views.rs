@@ -266,6 +266,11 @@ pub(crate) fn fault(fault: &Fault) -> api::Fault {
         target: string(&fault.target),
         policy: string(&fault.policy),
         policy_problem: string(&fault.policy_problem),
+        subscription: fault.event.as_ref().map(|(name, _)| name.to_string()),
+        event: fault
+            .event
+            .as_ref()
+            .map(|(_, position)| position.unsigned_abs()),
         after_recovery: fault.after.map(|mended| Id(mended.recovery)),
         attempts: attempts(&fault.attempts),
         closed: closing.map(|closing| Time::from_millis(closing.at)),

@@ -50,6 +50,16 @@ impl Claim {
         Packed::new().tag(6).text(name)
     }
 
+    /// Held by the position of a published event.
+    pub(crate) fn event_id(source: &str, id: &str) -> Packed {
+        Packed::new().tag(20).text(source).text(id)
+    }
+
+    /// With a watermark and a name appended: held by that watermark, of a subscription that reads by itself.
+    pub(crate) fn pins() -> Packed {
+        Packed::new().tag(21)
+    }
+
     pub(crate) fn holder(tx: &mut Tx, name: &Packed) -> Handled<Option<i64>> {
         Ok(tx.get::<Self>(name.clone())?.map(|claim| claim.holder))
     }

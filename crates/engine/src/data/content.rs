@@ -85,6 +85,11 @@ impl Content {
         }
     }
 
+    /// For a second row that holds the value.
+    pub(crate) fn duplicate(&self, tx: &mut Tx) -> Handled<Self> {
+        self.read(tx).map(|json| Self::keep(tx, &json))
+    }
+
     pub(crate) fn discard(&self, tx: &mut Tx) {
         if let Self::Apart { blob, .. } = self {
             tx.delete::<Blob>(*blob);

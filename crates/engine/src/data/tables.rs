@@ -16,6 +16,7 @@ use crate::purge::Lot;
 use crate::queue::{Bundle, Job, Lane, Queue};
 use crate::receipt::Receipt;
 use crate::schedules::{Schedule, Summons};
+use crate::{log, records, subscriptions};
 
 pub(crate) trait Cached: Row + Sized {
     fn table(tables: &mut Tables) -> &mut Table<Self>;
@@ -86,4 +87,13 @@ tables! {
     lots: Lot,
     process_settings: crate::process::Settings,
     indexed: crate::process::Indexed,
+    log: log::Log,
+    events: log::Event,
+    records: records::Record,
+    links: records::Link,
+    rules: subscriptions::Rule,
+    cursors: subscriptions::Cursor,
+    topics: subscriptions::Topic,
+    listeners: subscriptions::Listener,
+    undelivered: subscriptions::Undelivered,
 }

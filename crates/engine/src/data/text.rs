@@ -41,6 +41,12 @@ impl fmt::Debug for Text {
     }
 }
 
+impl serde::Serialize for Text {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
 impl<C> Encode<C> for Text {
     fn encode<W: encode::Write>(
         &self,

@@ -11,6 +11,7 @@ use crate::process::{Process, Settings};
 use crate::queue::{self, Queue};
 use crate::rejection::Handled;
 use crate::schedules;
+use crate::subscriptions;
 use crate::tx::Tx;
 
 /// All that can be checked without stored rows.
@@ -28,6 +29,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         Definition::Policy(policy) => hospital::policy::check(policy),
         Definition::Process(process) => Settings::check(process),
         Definition::Search(search) => hospital::check_search(search),
+        Definition::Subscription(subscription) => subscriptions::check(subscription),
     }
 }
 
@@ -40,6 +42,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
         Definition::Channel(_) => queue::targets::define_channel(tx, name),
         Definition::Policy(policy) => hospital::policy::define(tx, name, policy),
         Definition::Process(process) => Settings::define(tx, name, process),
+        Definition::Subscription(subscription) => subscriptions::define(tx, name, subscription),
         Definition::Search(_) => Ok(()),
     }
 }
@@ -53,6 +56,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
         DefinitionKind::Channel => queue::targets::delete_channel(tx, name),
         DefinitionKind::Policy => hospital::policy::delete(tx, name),
         DefinitionKind::Process => Settings::undefine(tx, name),
+        DefinitionKind::Subscription => subscriptions::delete(tx, name, by),
         DefinitionKind::Search => Ok(()),
     }
 }

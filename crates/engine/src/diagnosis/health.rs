@@ -78,7 +78,10 @@ fn faults(tx: &mut Tx) -> Handled<Vec<(Id, Cause)>> {
         let about = match (&fault.place, &fault.queue) {
             (Some(place), _) => format!("process {} at {}", word(&place.process), place.element),
             (None, Some(queue)) => format!("queue {}", word(queue)),
-            (None, None) => "the namespace".into(),
+            (None, None) => match &fault.event {
+                Some((subscription, _)) => format!("subscription {}", word(subscription)),
+                None => "the namespace".into(),
+            },
         };
         let cause = jobs::faulted(fault);
         faults.push((Id(fault.id), Cause { about, ..cause }));

@@ -8,6 +8,7 @@ mod messages;
 mod queues;
 mod recoveries;
 mod schedules;
+mod subscriptions;
 mod upcoming;
 pub mod wording;
 
@@ -152,6 +153,7 @@ const BY_NAME: &[ByName] = &[
     instances::explain_process,
     schedules::explain,
     alerts::explain,
+    subscriptions::explain,
     messages::explain_name,
     recoveries::explain_name,
 ];

@@ -69,12 +69,14 @@ pub(crate) fn define_blackout(tx: &mut Tx, name: &str, definition: &BlackoutDefi
         queues,
         processes,
         schedules,
+        subscriptions,
         ..
     } = definition;
     let mut reaches = [
         named(queues, Reach::Queue),
         named(processes, Reach::Process),
         named(schedules, Reach::Schedule),
+        named(subscriptions, Reach::Subscription),
     ]
     .concat();
     if reaches.is_empty() {

@@ -38,6 +38,8 @@ pub enum Reach {
     Process(#[n(0)] Text),
     #[n(4)]
     Schedule(#[n(0)] Text),
+    #[n(5)]
+    Subscription(#[n(0)] Text),
 }
 
 impl Reach {
@@ -48,13 +50,17 @@ impl Reach {
             Self::Queue(_) => Scope::Queue,
             Self::Process(_) => Scope::Process,
             Self::Schedule(_) => Scope::Schedule,
+            Self::Subscription(_) => Scope::Subscription,
         }
     }
 
     pub fn name(&self) -> Option<&Text> {
         match self {
             Self::Everything | Self::Namespace => None,
-            Self::Queue(name) | Self::Process(name) | Self::Schedule(name) => Some(name),
+            Self::Queue(name)
+            | Self::Process(name)
+            | Self::Schedule(name)
+            | Self::Subscription(name) => Some(name),
         }
     }
 

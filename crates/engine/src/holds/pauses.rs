@@ -11,6 +11,7 @@ use crate::process::Process;
 use crate::queue::Queue;
 use crate::rejection::{Code, Handled, Rejection};
 use crate::schedules::Schedule;
+use crate::subscriptions::Cursor;
 use crate::tx::Tx;
 
 const MAX_PAUSES: usize = 1000;
@@ -153,6 +154,7 @@ fn check_exists(tx: &mut Tx, reach: &Reach) -> Handled {
         Reach::Queue(name) => tx.get::<Queue>(&**name)?.is_some(),
         Reach::Process(name) => tx.get::<Process>(&**name)?.is_some(),
         Reach::Schedule(name) => Schedule::named(tx, name)?.is_some(),
+        Reach::Subscription(name) => tx.get::<Cursor>(&**name)?.is_some(),
     };
     match reach.name() {
         Some(name) if !exists => {

@@ -47,6 +47,7 @@ pub(crate) fn check(definition: &BlackoutDefinition) -> Checked {
         ("queues", &definition.queues),
         ("processes", &definition.processes),
         ("schedules", &definition.schedules),
+        ("subscriptions", &definition.subscriptions),
     ] {
         let Some(names) = names else { continue };
         if !(1..=MAX_NAMED).contains(&names.len()) {

@@ -8,10 +8,12 @@ use super::{Closing, Closure, Failure, Fault, census, signature};
 use crate::data::{Finished, Text};
 use crate::definitions::Happening;
 use crate::due::{Due, Errand};
+use crate::log::Event;
 use crate::process::{self, Instance, Place};
 use crate::purge::{Owner, Relic};
 use crate::queue::Job;
 use crate::rejection::Handled;
+use crate::subscriptions::Undelivered;
 use crate::tx::Tx;
 
 pub(crate) fn admit_job(
@@ -57,6 +59,22 @@ pub(crate) fn admit_step(
     admit(tx, fault, rule.as_deref())
 }
 
+pub(crate) fn admit_event(
+    tx: &mut Tx,
+    subscription: &Text,
+    event: &Event,
+    failure: Failure,
+    after: Option<Mended>,
+) -> Handled<i64> {
+    let fault = Fault {
+        event: Some((subscription.clone(), event.position)),
+        business_key: event.record().map(|record| record.name.id.clone()),
+        after,
+        ..new(tx, failure)
+    };
+    admit(tx, fault, None)
+}
+
 /// The job's latest attempt failed, and another one is coming.
 pub(crate) fn note_attempt(tx: &mut Tx, job: &Job, failure: Failure) -> Handled {
     let fault = of_job(tx, job, failure);
@@ -72,6 +90,9 @@ pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handle
     let fault = Arc::unwrap_or_clone(tx.require::<Fault>(id)?);
     if let Some(place) = &fault.place {
         process::count_faults(tx, place.step.instance(), -1)?;
+    }
+    if fault.event.is_some() {
+        tx.delete::<Undelivered>(id);
     }
     tx.delete::<Fault>(id);
     census::remove(tx, &fault)?;
@@ -143,5 +164,6 @@ fn new(tx: &mut Tx, failure: Failure) -> Fault {
         policy: None,
         policy_problem: None,
         after: None,
+        event: None,
     }
 }

@@ -271,5 +271,6 @@ fn traits<'a>(fault: &'a Fault, version: &'a str) -> [&'a str; FIELDS] {
         text(fault.worker.as_ref()),
         text(fault.target.as_ref()),
         text(fault.policy.as_ref()),
+        text(fault.event.as_ref().map(|(subscription, _)| subscription)),
     ]
 }

@@ -108,6 +108,9 @@ pub struct Fault {
     /// Why the policy could not do what it says.
     #[n(15)]
     pub policy_problem: Option<Text>,
+    /// The subscription that failed, and the position of the event.
+    #[n(20)]
+    pub event: Option<(Text, i64)>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]

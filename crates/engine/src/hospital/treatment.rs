@@ -11,6 +11,7 @@ use crate::data::{Content, Text};
 use crate::process::{self, Instance, Step};
 use crate::queue::{self, Job, Standing};
 use crate::rejection::{Code, Handled};
+use crate::subscriptions::{self, Undelivered};
 use crate::tx::Tx;
 
 /// How many steps of an instance are searched for its fault.
@@ -24,6 +25,9 @@ pub(crate) fn retry(
     mended: Option<Mended>,
 ) -> Handled {
     let fault = fault_of(tx, target)?;
+    if fault.event.is_some() {
+        return retry_event(tx, fault.id, variables.is_empty(), by, mended);
+    }
     close(tx, fault.id, by, Closure::Retried)?;
     if let Some(job) = fault.job {
         let job = tx.require::<Job>(job)?;
@@ -76,6 +80,22 @@ pub(crate) fn go_back(
     process::go_back(tx, &place.step, to, variables, actor)
 }
 
+fn retry_event(
+    tx: &mut Tx,
+    fault: i64,
+    is_unedited: bool,
+    by: &Text,
+    mended: Option<Mended>,
+) -> Handled {
+    if !is_unedited {
+        let detail = "an event cannot be edited; mend the subscription, and retry with no edit";
+        return Err(Code::InvalidArgument.because(detail).into());
+    }
+    let undelivered = tx.require::<Undelivered>(fault)?;
+    close(tx, fault, by, Closure::Retried)?;
+    subscriptions::retry(tx, &undelivered, mended)
+}
+
 /// The work counts as completed with this output.
 pub(crate) fn skip(
     tx: &mut Tx,
@@ -124,7 +144,10 @@ pub(crate) fn abort(tx: &mut Tx, target: Target, actor: Actor) -> Handled {
             if let Some(place) = &fault.place {
                 return process::cancel(tx, place.step.instance(), actor);
             }
-            tx.require(fault.job.expect("a fault has a step or a job"))?
+            let Some(job) = fault.job else {
+                return close(tx, id, &actor.by, Closure::Aborted);
+            };
+            tx.require(job)?
         }
     };
     if let Some(task) = &job.task {

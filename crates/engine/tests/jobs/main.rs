@@ -14,3 +14,4 @@ mod requests;
 mod schedules;
 mod script;
 mod stalls;
+mod subscriptions;

@@ -35,9 +35,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn run(mut self, root: &'a Expr) -> Result<Value<'a>, EvalError> {
+    /// Also gives the steps that it took.
+    pub fn run(mut self, root: &'a Expr) -> (Result<Value<'a>, EvalError>, usize) {
         let value = self.eval(root);
-        self.budget.finish(Value(value))
+        let steps = self.budget.spent();
+        (self.budget.finish(Value(value)), steps)
     }
 
     /// Also drops the locals that the expression leaves behind.

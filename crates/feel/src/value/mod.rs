@@ -36,6 +36,18 @@ impl<'a> Value<'a> {
         self.0.to_json()
     }
 
+    /// What these properties lead to, as in `value.a.b`.
+    pub fn at(self, properties: &[impl AsRef<str>]) -> Self {
+        let budget = Budget::new();
+        Self(properties.iter().fold(self.0, |value, name| {
+            crate::operators::property(&value, name.as_ref(), &budget).unwrap_or_default()
+        }))
+    }
+
+    pub fn key(&self) -> Option<crate::Key> {
+        crate::Key::of(&self.0)
+    }
+
     pub fn is_null(&self) -> bool {
         self.0.is_null()
     }

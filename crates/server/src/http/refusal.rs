@@ -45,6 +45,7 @@ impl Refusal {
             | Code::AlreadyCompleted
             | Code::AlreadyExists
             | Code::WrongState
+            | Code::VersionConflict
             | Code::LiveEdit => StatusCode::CONFLICT,
             Code::QueueFull => StatusCode::TOO_MANY_REQUESTS,
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,

@@ -2,7 +2,6 @@
 
 mod advance;
 mod ledger;
-mod pace;
 mod steering;
 
 use std::sync::Arc;
@@ -13,13 +12,13 @@ use weirgate_api::{self as api, Id, RecoveryAction, RecoveryState, Time};
 pub use self::advance::IN_RECOVERY;
 pub(crate) use self::advance::{advance, next_obstacles, relapse};
 pub use self::ledger::{Mended, Portion, Round};
-pub use self::pace::Pace;
 pub use self::steering::{MAX_FAULTS, Steering, check};
 pub(crate) use self::steering::{create, steer};
 use super::Actor;
 use crate::data::{Cell, Column, Data, Key, Row, TableSpec, Text};
 use crate::definitions::Happening;
 use crate::due::{Due, Errand};
+use crate::pace::Pace;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 

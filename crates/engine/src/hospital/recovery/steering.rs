@@ -4,11 +4,12 @@ use weirgate_api::{
     FaultCategory, Id, Json, NewRecovery, RecoveryAction, RecoveryPace, RecoveryState, Time,
 };
 
-use super::{ACTIONS, Counts, Pace, Portion, Recovery, position_of};
+use super::{ACTIONS, Counts, Portion, Recovery, position_of};
 use crate::data::{Claim, Data, Text};
 use crate::definitions::Happening;
 use crate::hospital::Actor;
 use crate::limits::{self, Checked, MAX_DURATION_MS};
+use crate::pace::Pace;
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
 

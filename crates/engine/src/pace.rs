@@ -1,4 +1,4 @@
-//! When a recovery's next round begins, and how large it is.
+//! A rate, spread evenly or in batches: when the next round begins, and how large it is.
 
 use minicbor::{Decode, Encode};
 use weirgate_api::{Duration, Rate, RecoveryPace};
@@ -17,7 +17,7 @@ pub struct Pace {
     #[n(0)]
     rate: Option<(u32, i64)>,
     #[n(1)]
-    pub(super) batch: Option<u32>,
+    pub(crate) batch: Option<u32>,
     /// The time up to which rounds have been paid for, in nanoseconds.
     #[n(2)]
     paid_until: i64,
@@ -46,7 +46,7 @@ impl Pace {
     }
 
     /// What a slower pace has charged does not hold back a faster one.
-    pub(super) fn change(&mut self, pace: RecoveryPace, now: i64, start: i64) {
+    pub(crate) fn change(&mut self, pace: RecoveryPace, now: i64, start: i64) {
         let new = Self::new(pace, start);
         let one_round = now * NANOS_PER_MS + new.cost(new.batch.unwrap_or(1).into());
         *self = Self {
@@ -55,7 +55,7 @@ impl Pace {
         };
     }
 
-    pub(super) fn rate(&self) -> Option<Rate> {
+    pub(crate) fn rate(&self) -> Option<Rate> {
         self.rate.map(|(count, per)| Rate {
             count,
             per: Duration::of(per),
@@ -70,7 +70,7 @@ impl Pace {
         })
     }
 
-    pub(super) fn opens(&self) -> i64 {
+    pub(crate) fn opens(&self) -> i64 {
         let paid = self.paid_until.unsigned_abs().div_ceil(NANOS_PER_MS as u64) as i64;
         match (self.rate, self.batch) {
             (Some(_), None) => paid.max(self.latest + LEAST_GAP_MS),
@@ -79,7 +79,7 @@ impl Pace {
     }
 
     /// Pays for a round that begins now, and gives its size. `None` is no limit.
-    pub(super) fn begin_round(&mut self, now: i64) -> Option<u64> {
+    pub(crate) fn begin_round(&mut self, now: i64) -> Option<u64> {
         let (count, per) = self.rate?;
         if now * NANOS_PER_MS - self.paid_until > CATCH_UP_MS * NANOS_PER_MS {
             self.paid_until = now * NANOS_PER_MS;
