@@ -295,7 +295,7 @@ pub(crate) struct Slice {
 impl Slice {
     pub fn collect(tx: &mut Tx) -> Self {
         let set_aside = std::mem::take(&mut tx.set_aside);
-        let (now, downtime) = (tx.now(), tx.head.downtime);
+        let (now, downtime, batch_sequence) = (tx.now(), tx.head.downtime, tx.batch_sequence);
         let mut slice = Self::default();
         let mut source = Source {
             slice: &mut slice,
@@ -327,7 +327,10 @@ impl Slice {
         });
         source.end(scanned);
         let scanned = tx.scan::<Due>(Due::TABLE.everything(), |due| {
-            source.offer(due.at, [Item::Errand(due.key())])
+            // A recovery has one slice in each batch, which keeps commits short.
+            let has_had_turn =
+                matches!(due.errand, Errand::Recover { .. }) && due.sequence >= batch_sequence;
+            source.offer(due.at, (!has_had_turn).then(|| Item::Errand(due.key())))
         });
         source.end(scanned);
         tx.set_aside = set_aside;

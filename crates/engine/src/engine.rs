@@ -327,7 +327,8 @@ impl Engine {
                 self.serve(pending);
             }
         }
-        if self.due_missed {
+        // During a commit, what was read ahead is worked on at once, so that engine and store are both busy.
+        if self.due_missed || self.committing.is_some() {
             self.run_due();
         }
         if mem::take(&mut self.tx.purge.missed) {

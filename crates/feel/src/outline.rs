@@ -169,7 +169,7 @@ mod tests {
     use super::*;
 
     fn dotted(path: &Path) -> String {
-        [&[path.variable.clone()], &path.properties[..]]
+        [std::slice::from_ref(&path.variable), &path.properties]
             .concat()
             .join(".")
     }

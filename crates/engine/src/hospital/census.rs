@@ -224,9 +224,18 @@ pub(super) fn add(tx: &mut Tx, fault: &mut Fault) -> Handled {
     add_to_tallies(tx, fault, id)
 }
 
+/// A miss also loads the tallies that follow, since faults are mostly raised and closed in the order of time.
+fn tally(tx: &mut Tx, period: Period, fault: &Fault, cohort: i64) -> Handled<Option<Arc<Tally>>> {
+    tx.get(period.prefix(fault.raised).int(cohort))
+        .inspect_err(|_| {
+            let later = Packed::new().tag(period as u8).span();
+            tx.read_ahead::<Tally>(later.starting_at(period.prefix(fault.raised)));
+        })
+}
+
 fn add_to_tallies(tx: &mut Tx, fault: &Fault, cohort: i64) -> Handled {
     tx.each(Period::ALL, |tx, period| {
-        let before = tx.get::<Tally>(period.prefix(fault.raised).int(cohort))?;
+        let before = tally(tx, period, fault, cohort)?;
         let count = Count::with(before.map(|tally| tally.count), fault);
         tx.put(Tally {
             period,
@@ -240,7 +249,7 @@ fn add_to_tallies(tx: &mut Tx, fault: &Fault, cohort: i64) -> Handled {
 pub(crate) fn remove(tx: &mut Tx, fault: &Fault) -> Handled {
     let (id, cohort) = (fault.cohort, tx.require::<Cohort>(fault.cohort));
     tx.each(Period::ALL, |tx, period| {
-        let tally = tx.require::<Tally>(period.prefix(fault.raised).int(id))?;
+        let tally = tally(tx, period, fault, id)?.expect("a fault is tallied");
         match tally.count.less_one() {
             Some(count) => drop(tx.put(Tally { count, ..*tally })),
             None => tx.delete::<Tally>(tally.key()),

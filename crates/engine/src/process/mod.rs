@@ -41,7 +41,7 @@ pub(crate) use strays::{Stray, forget as forget_stray};
 pub use suspension::Suspension;
 pub(crate) use suspension::{Postponed, catch_up, is_suspended, postpone, resume, suspend};
 pub(crate) use tasks::{
-    complete_task, is_caught, mark_faulted, output_of, rethrow, set_locals, task_input,
+    complete_task, is_caught, load_step, mark_faulted, output_of, rethrow, set_locals, task_input,
     throw_from_task,
 };
 pub use trace::{Change, Entry, Event, Trace};

@@ -116,3 +116,12 @@ pub(crate) fn mark_faulted(tx: &mut Tx, path: &Path, fault: i64) -> Handled {
         Ok(())
     })
 }
+
+/// Misses the rows that giving a task new attempts needs, and no others.
+pub(crate) fn load_step(tx: &mut Tx, path: &Path) -> Handled {
+    let instance = tx.get::<Instance>(path.instance());
+    tx.each(path.keys_outward(), |tx, key| {
+        tx.get::<super::Step>(key).map(drop)
+    })?;
+    instance.map(drop)
+}

@@ -10,6 +10,7 @@ use crate::data::{Cached, Claim, Row};
 use crate::definitions::Happening;
 use crate::diagnosis;
 use crate::hospital::{self, Actor, Fault};
+use crate::process;
 use crate::queue::Job;
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
@@ -100,6 +101,10 @@ fn act(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<ItemOutcome>> {
     let (first, full) = (recovery.counts.position(), tx.written + SLICE_BYTES);
     let (mut outcomes, mut left) = (Vec::new(), recovery.round_left);
     let faults = faults_from(tx, recovery, first)?;
+    // Far cheaper than acting on most of them, and undoing that for a miss.
+    tx.each(faults.iter().take(left as usize), |tx, fault| {
+        load(tx, *fault, true)
+    })?;
     tx.each(faults.into_iter().zip(first..), |tx, (fault, position)| {
         if left == 0 || tx.written > full || tx.steps_left == 0 {
             return Ok(());
@@ -147,12 +152,32 @@ fn act_on(
     }
 }
 
-/// Loads the jobs of the next slice and the faults of the one after it, while this one commits.
+/// A row that is damaged is for its item to report.
+fn load(tx: &mut Tx, fault: i64, with_work: bool) -> Handled {
+    let loaded = tx.get::<Fault>(fault).and_then(|fault| {
+        let Some(fault) = fault.filter(|_| with_work) else {
+            return Ok(());
+        };
+        let job = fault.job.map(|job| tx.get::<Job>(job)).transpose();
+        let step = fault
+            .place
+            .as_ref()
+            .map(|place| process::load_step(tx, &place.step))
+            .transpose();
+        job.and(step).map(drop)
+    });
+    match loaded {
+        Err(Stop::Miss) => Err(Stop::Miss),
+        _ => Ok(()),
+    }
+}
+
+/// Loads the work of the next slice and the faults of the one after it, while this one commits.
 fn read_ahead(tx: &mut Tx, recovery: &Recovery, mut position: u64) {
     if recovery.round_left < Portion::ITEMS / 8 {
         return;
     }
-    for wants_jobs in [true, false] {
+    for with_work in [true, false] {
         if position >= recovery.total {
             return;
         }
@@ -162,11 +187,7 @@ fn read_ahead(tx: &mut Tx, recovery: &Recovery, mut position: u64) {
         };
         position += faults.len() as u64;
         for fault in faults {
-            if let Ok(Some(fault)) = tx.get::<Fault>(fault)
-                && let Some(job) = fault.job.filter(|_| wants_jobs)
-            {
-                let _ = tx.get::<Job>(job);
-            }
+            let _ = load(tx, fault, with_work);
         }
     }
 }
