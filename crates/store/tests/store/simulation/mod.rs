@@ -3,6 +3,7 @@
 //! `WEIRGATE_SEEDS=100..200` picks the seeds.
 
 mod audit;
+mod log;
 mod operator;
 mod policies;
 mod purge;
@@ -43,6 +44,8 @@ struct World {
     /// Earlier owners that froze with a commit under way, and the callers who still wait for them.
     frozen: Vec<(Node, Vec<Ticket>)>,
     users: Users,
+    /// Its users write records, in place of jobs and instances.
+    is_about_log: bool,
 }
 
 impl World {
@@ -72,6 +75,7 @@ impl World {
             owner,
             frozen: Vec::new(),
             users,
+            is_about_log: false,
         }
     }
 
@@ -94,6 +98,10 @@ impl World {
             self.watch().await;
         }
         match self.rng.u8(..20) {
+            0..6 if self.is_about_log => {
+                let (ticket, request) = self.users.command(log::act(&mut self.rng), 0);
+                self.owner.engine.submit(ticket, request);
+            }
             0..6 => {
                 let (ticket, request) = self.users.call(self.now);
                 self.owner.engine.submit(ticket, request);
@@ -153,7 +161,7 @@ impl World {
                 left.into_iter().for_each(|ticket| self.users.lose(ticket));
             }
             10 => self.check_why().await,
-            _ => audit::check(&self.namespace, &self.users).await,
+            _ => self.check().await,
         }
     }
 
@@ -212,7 +220,14 @@ impl World {
         if self.rng.bool() {
             self.wake_frozen().await;
         }
-        audit::check(&self.namespace, &self.users).await;
+        self.check().await;
+    }
+
+    async fn check(&self) {
+        match self.is_about_log {
+            true => log::check(&self.namespace).await,
+            false => audit::check(&self.namespace, &self.users).await,
+        }
     }
 
     async fn wake_frozen(&mut self) {
