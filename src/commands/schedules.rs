@@ -107,6 +107,7 @@ fn deed(action: &Deed) -> Option<String> {
         ("enqueue", &action.enqueue),
         ("start", &action.start),
         ("message", &action.message),
+        ("publish", &action.publish),
         ("notify", &action.notify),
         ("recover", &action.recover),
     ];

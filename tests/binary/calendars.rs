@@ -201,7 +201,7 @@ fn a_bad_value_is_refused_at_the_line_of_its_key() {
             1,
             "missing field `action`",
         ),
-        (action("publish = 'x'"), 4, "publish is not supported yet"),
+        (action("publish = 'weirgate.x'"), 4, "are Weirgate's own"),
         (action("start = 'p'\npayload = 1"), 5, "use variables"),
         (action("enqeue = 'q'"), 4, "did you mean `enqueue`?"),
         (

@@ -116,10 +116,10 @@ pub struct Action {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1)]
     pub batch: Option<u32>,
-    /// Not supported yet.
+    /// The type of an event to append to the log. `payload` is its data, and `key` its subject.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub publish: Option<String>,
-    /// For `enqueue` and `notify`. The default holds `schedule` and `slot`.
+    /// For `enqueue`, `publish` and `notify`. The default holds `schedule` and `slot`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub payload: Option<Json>,
     /// For `start` and `message`.

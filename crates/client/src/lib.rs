@@ -35,6 +35,7 @@ mod error;
 mod leases;
 mod outcome;
 mod policies;
+mod records;
 mod recoveries;
 mod repairs;
 mod routes;

@@ -16,7 +16,7 @@ use weirgate_engine::queue::{Attempt, Job, Queue, Standing, Task};
 pub(crate) struct Blobs(pub HashMap<i64, Json>);
 
 impl Blobs {
-    fn value(&self, content: &Content) -> Option<Json> {
+    pub fn value(&self, content: &Content) -> Option<Json> {
         match content {
             Content::Inline(data) => Some(data.0.clone()),
             Content::Apart { blob, .. } => self.0.get(blob).cloned(),

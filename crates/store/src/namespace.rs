@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use weirgate_engine::data::{Cell, Finished, Key, Row, Span, TableSpec, decode};
+use weirgate_engine::log::Event;
 
 use crate::database::Database;
 use crate::error::Result;
@@ -87,6 +88,12 @@ impl Namespace {
         Finished<R>: Row,
     {
         self.first_id_in(&tables_of::<R>(None), time, made).await
+    }
+
+    /// As [`Self::first_id_since`], for the positions of the log.
+    pub async fn first_event_since(&self, time: i64) -> Result<i64> {
+        self.first_id_in::<Event>(&[Event::TABLE], time, |event| event.at)
+            .await
     }
 
     pub(crate) async fn first_id_in<R: Row>(

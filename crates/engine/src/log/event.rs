@@ -85,6 +85,11 @@ impl OfRecord {
         RecordChange::ALL[usize::from(self.change)]
     }
 
+    /// Its type as a CloudEvent.
+    fn kind(&self) -> String {
+        format!("{OWN_PREFIX}record.{}", self.change().as_str())
+    }
+
     pub fn before(&self) -> Option<&Content> {
         match self.change() {
             RecordChange::Create => None,
@@ -131,6 +136,18 @@ impl Event {
         }
     }
 
+    /// A pattern is a type, or the beginning of one and then `*`.
+    pub fn has_type(&self, pattern: &str) -> bool {
+        let fits = |kind: &str| match pattern.strip_suffix('*') {
+            Some(beginning) => kind.starts_with(beginning),
+            None => kind == pattern,
+        };
+        match &self.subject {
+            Subject::Record(record) => fits(&record.kind()),
+            Subject::Published(published) => fits(&published.kind),
+        }
+    }
+
     /// The lineage of the events that an action on this one appends.
     pub(crate) fn offspring(&self) -> Lineage {
         let Lineage { origin, depth } = self.lineage.unwrap_or(Lineage {
@@ -166,7 +183,7 @@ impl Event {
                 let before = record.before().map(&mut read).transpose()?;
                 let after = record.after.as_ref().map(read).transpose()?;
                 let (version, link) = (record.version, &record.link);
-                cloud.set("type", &format!("{OWN_PREFIX}record.{}", change.as_str()));
+                cloud.set("type", &record.kind());
                 cloud.set("subject", &format!("{class}/{id}"));
                 cloud.set(
                     "data",

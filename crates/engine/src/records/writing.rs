@@ -15,7 +15,7 @@ use crate::tx::Tx;
 /// Each change keeps the fields twice in the log.
 pub const MAX_RECORD_BYTES: usize = 256 << 10;
 
-pub(crate) fn check(write: &RecordWrite) -> Checked {
+pub fn check(write: &RecordWrite) -> Checked {
     limits::name("the record's class", &write.class)?;
     limits::name("the record's id", &write.id)?;
     write

@@ -13,7 +13,7 @@ use crate::hospital::recovery;
 use crate::limits::{self, Checked};
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
-use crate::{process, queue};
+use crate::{log, process, queue};
 
 /// It is read for each firing, and shown in lists.
 const MAX_ACTION_BYTES: usize = 64 << 10;
@@ -23,6 +23,7 @@ enum Verb {
     Enqueue,
     Start,
     Message,
+    Publish,
     Notify,
     Recover,
 }
@@ -31,17 +32,13 @@ fn invalid(detail: impl Into<String>) -> Rejection {
     Code::InvalidArgument.because(detail)
 }
 
-/// What is done, and to which queue, process, message or channel.
+/// What is done, and to which queue, process, message, type of event or channel.
 fn verb(action: &Action) -> Result<(Verb, &str), Rejection> {
-    if action.publish.is_some() {
-        return Err(invalid(
-            "publish is not supported yet; use enqueue, start, message, notify or recover",
-        ));
-    }
     let verbs = [
         (Verb::Enqueue, "enqueue", &action.enqueue),
         (Verb::Start, "start", &action.start),
         (Verb::Message, "message", &action.message),
+        (Verb::Publish, "publish", &action.publish),
         (Verb::Notify, "notify", &action.notify),
         (Verb::Recover, "recover", &action.recover),
     ];
@@ -51,16 +48,17 @@ fn verb(action: &Action) -> Result<(Verb, &str), Rejection> {
     match (given.next(), given.next()) {
         (Some((verb, key, target)), None) => limits::name(key, target).map(|()| (verb, target)),
         _ => Err(invalid(
-            "give exactly one of enqueue, start, message, notify and recover",
+            "give exactly one of enqueue, start, message, publish, notify and recover",
         )),
     }
 }
 
 pub(super) fn check(definition: &ScheduleDefinition) -> Checked {
     let verb = check_action(&definition.action).map_err(|error| error.within("action"))?;
-    if verb == Verb::Message && definition.overlap.unwrap_or_default() != Overlap::Allow {
+    let has_no_end = matches!(verb, Verb::Message | Verb::Publish);
+    if has_no_end && definition.overlap.unwrap_or_default() != Overlap::Allow {
         return Err(invalid(
-            "overlap: a message has no end to wait for; leave overlap out",
+            "overlap: an event or a message has no end to wait for; leave overlap out",
         ));
     }
     if verb == Verb::Recover && definition.overlap() == Overlap::Allow {
@@ -72,19 +70,24 @@ pub(super) fn check(definition: &ScheduleDefinition) -> Checked {
 }
 
 fn check_action(action: &Action) -> Result<Verb, Rejection> {
-    let (verb, _) = verb(action)?;
+    let (verb, target) = verb(action)?;
+    if verb == Verb::Publish {
+        log::check_type(target)?;
+    }
     if verb == Verb::Recover {
         return check_recovery(action).map(|()| verb);
     }
     if action.max.is_some() || action.rate.is_some() || action.batch.is_some() {
         return Err(invalid("max, rate and batch are for recover"));
     }
-    let makes_job = matches!(verb, Verb::Enqueue | Verb::Notify);
-    if makes_job && !action.variables.is_empty() {
+    let has_payload = matches!(verb, Verb::Enqueue | Verb::Publish | Verb::Notify);
+    if has_payload && !action.variables.is_empty() {
         return Err(invalid("variables are for start and message; use payload"));
     }
-    if !makes_job && action.payload.is_some() {
-        return Err(invalid("payload is for enqueue and notify; use variables"));
+    if !has_payload && action.payload.is_some() {
+        return Err(invalid(
+            "payload is for enqueue, publish and notify; use variables",
+        ));
     }
     limits::key("key", action.key.as_deref())?;
     limits::variables(&action.variables)?;
@@ -117,7 +120,7 @@ fn check_recovery(action: &Action) -> Checked {
     recovery::check(&standing::recovery_of("", action))
 }
 
-/// Gives the id of the job, instance or message.
+/// Gives the id of the job, instance or message, or the event's position.
 pub(super) fn perform(tx: &mut Tx, schedule: &str, action: &Action, slot: i64) -> Handled<i64> {
     let slot = Time::from_millis(slot);
     let payload = || {
@@ -128,6 +131,10 @@ pub(super) fn perform(tx: &mut Tx, schedule: &str, action: &Action, slot: i64) -
     let (key, variables) = (action.key.as_deref(), action.variables.clone());
     match verb(action)? {
         (Verb::Enqueue, queue) => queue::add_own(tx, queue, &payload(), key),
+        (Verb::Publish, kind) => {
+            let source = format!("schedule:{schedule}");
+            log::publish_own(tx, &source.as_str().into(), kind, key, payload())
+        }
         (Verb::Notify, channel) => {
             let defined = tx.get::<Defined>(Defined::key_of(DefinitionKind::Channel, channel))?;
             defined.ok_or_else(|| Rejection::no_such("channel", format_args!("{channel:?}")))?;

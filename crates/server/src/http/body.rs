@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::{FromRequest, Request};
+use axum::http::HeaderMap;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
 use bytes::Bytes;
@@ -78,6 +79,13 @@ pub(crate) struct NewWork<T>(pub T, pub Receipt);
 #[serde(deny_unknown_fields)]
 pub(crate) struct Nothing {}
 
+/// New work in any format, some of which may be in `ce-` headers.
+pub(crate) struct Message {
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+    pub receipt: Receipt,
+}
+
 /// A multipart body.
 pub(crate) struct Upload {
     /// The parts with a file name.
@@ -130,9 +138,10 @@ fn receipt<'a>(
         .to_str()
         .map_err(|_| Code::InvalidArgument.because("the idempotency key is not ASCII"))?;
     limits::name("the idempotency key", key)?;
+    let route = format!("{} {}", parts.method, parts.uri.path());
     let fingerprint = content
         .into_iter()
-        .fold(xxh3_64(parts.uri.path().as_bytes()), |hash, bytes| {
+        .fold(xxh3_64(route.as_bytes()), |hash, bytes| {
             xxh3_64_with_seed(bytes, hash)
         });
     Ok(Receipt {
@@ -172,6 +181,27 @@ impl<T: DeserializeOwned> FromRequest<Arc<Node>> for NewWork<T> {
         Ok(read_json(request, &node.admission.new_work)
             .await
             .map(|(value, receipt)| Self(value, receipt))?)
+    }
+}
+
+impl FromRequest<Arc<Node>> for Message {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, node: &Arc<Node>) -> Result<Self, Refusal> {
+        let (parts, body, share) = read(request, &node.admission.new_work).await?;
+        let headers = parts.headers.iter();
+        let mut attributes: Vec<_> = headers
+            .filter(|(name, _)| name.as_str().starts_with("ce-"))
+            .map(|(name, value)| [name.as_ref(), value.as_bytes()])
+            .collect();
+        attributes.sort();
+        let content = attributes.into_iter().flatten().chain([&body[..]]);
+        let receipt = receipt(&parts, content, share)?;
+        Ok(Self {
+            headers: parts.headers,
+            body,
+            receipt,
+        })
     }
 }
 

@@ -214,3 +214,16 @@ impl<T: FromStr<Err: ToString>> FromRequestParts<Arc<Node>> for InPath<T> {
         ))
     }
 }
+
+/// The parameters in a route's path, as text.
+pub(crate) struct Segments<const N: usize>(pub [String; N]);
+
+impl<const N: usize> FromRequestParts<Arc<Node>> for Segments<N> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self, Refusal> {
+        let path = Path::<Vec<String>>::from_request_parts(parts, node).await;
+        let Path(texts) = path.map_err(|error| Code::InvalidArgument.because(error.body_text()))?;
+        Ok(Self(texts.try_into().expect("the route has so many")))
+    }
+}

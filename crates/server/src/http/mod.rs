@@ -13,8 +13,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use weirgate_engine::Code;
 
-pub(crate) use self::body::{Admission, Body, NewWork, Nothing, Receipt, Upload};
-pub(crate) use self::caller::{Caller, Filtered, InPath};
+pub(crate) use self::body::{Admission, Body, Message, NewWork, Nothing, Receipt, Upload};
+pub(crate) use self::caller::{Caller, Filtered, InPath, Segments};
 pub(crate) use self::refusal::Refusal;
 use crate::node::Node;
 use crate::{v1, v2};

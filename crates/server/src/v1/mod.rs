@@ -5,20 +5,25 @@ mod alerts;
 mod audit;
 mod blackouts;
 mod channels;
+mod cloud_events;
 mod definitions;
+mod events;
 mod faults;
 mod instances;
 mod jobs;
+mod links;
 mod openapi;
 mod pauses;
 mod policies;
 mod processes;
 mod queues;
 mod reading;
+mod records;
 mod recoveries;
 mod repairs;
 mod schedules;
 mod searches;
+mod sifting;
 mod why;
 mod working;
 
@@ -39,6 +44,9 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         queues::routes,
         processes::routes,
         instances::routes,
+        records::routes,
+        links::routes,
+        events::routes,
         faults::routes,
         policies::routes,
         repairs::routes,
