@@ -79,6 +79,8 @@ fn rule(alert: &AlertDefinition) -> String {
     let limits = [
         alert.depth.map(|depth| format!("depth {depth}")),
         alert.age.map(|age| format!("age {age}")),
+        alert.lag.map(|lag| format!("lag {lag}")),
+        alert.behind.map(|events| format!("{events} events behind")),
     ];
     let doctor = alert.doctor.as_ref();
     let parts = [
@@ -90,6 +92,7 @@ fn rule(alert: &AlertDefinition) -> String {
         alert.faults.as_ref().map(flags),
         Some(Vec::from_iter(limits.into_iter().flatten()).join(" or ")),
         (!alert.queues.is_empty()).then(|| format!("in {}", alert.queues.join(", "))),
+        (!alert.subscriptions.is_empty()).then(|| format!("of {}", alert.subscriptions.join(", "))),
         doctor.map(|_| "a finding".into()),
         doctor.and_then(|filter| filter.code.clone()),
         doctor.and_then(|filter| Some(format!("from {} up", word(&filter.severity?)))),

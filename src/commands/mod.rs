@@ -31,8 +31,10 @@ mod schedules;
 mod searches;
 mod serve;
 mod start;
+mod subscriptions;
 mod tokens;
 mod upcoming;
+mod watermarks;
 mod why;
 mod work;
 
@@ -79,6 +81,8 @@ pub enum Command {
     Recoveries(recoveries::Recoveries),
     #[command(subcommand)]
     Schedules(schedules::Schedules),
+    #[command(subcommand)]
+    Subscriptions(subscriptions::Subscriptions),
     #[command(subcommand)]
     Blackouts(blackouts::Blackouts),
     #[command(subcommand)]
@@ -129,6 +133,7 @@ impl Command {
             Self::Abort(command) => command.run(&client()?, output).await,
             Self::Recoveries(command) => command.run(&client()?, output).await,
             Self::Schedules(command) => command.run(&client()?, output).await,
+            Self::Subscriptions(command) => command.run(&client()?, output).await,
             Self::Blackouts(command) => command.run(&client()?, output).await,
             Self::Upcoming(command) => command.run(&client()?, output).await,
             Self::Channels(command) => command.run(&client()?, output).await,

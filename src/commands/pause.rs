@@ -45,9 +45,9 @@ pub struct Pauses {}
 
 #[derive(clap::Args)]
 struct What {
-    #[arg(value_parser = one_of::<Scope>(&["queue", "process", "schedule", "namespace", "everything"]))]
+    #[arg(value_parser = one_of::<Scope>(&["queue", "process", "schedule", "subscription", "namespace", "everything"]))]
     scope: Scope,
-    /// Of the queue, process or schedule; for a namespace, the default is --namespace
+    /// Of the queue, process, schedule or subscription; for a namespace, the default is --namespace
     name: Option<String>,
 }
 

@@ -201,7 +201,7 @@ fn describe(queue: &Queue) -> Text {
 }
 
 /// Its largest unit is enough for a table.
-fn rough(length: Duration) -> Duration {
+pub(super) fn rough(length: Duration) -> Duration {
     let unit = [86_400_000, 3_600_000, 60_000, 1000]
         .into_iter()
         .find(|unit| length.millis() >= 2 * unit)

@@ -5,7 +5,8 @@ use utoipa::ToSchema;
 
 use crate::{Cause, Duration, FaultFilter, Id, Severity, Time};
 
-/// It watches one of three things: `faults`; queues, by `age` or `depth`; or the `doctor`.
+/// It watches one of four things: `faults`; queues, by `age` or `depth`; subscriptions, by `lag` or `behind`; or the
+/// `doctor`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AlertDefinition {
@@ -28,6 +29,16 @@ pub struct AlertDefinition {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1)]
     pub depth: Option<u32>,
+    /// For `lag` and `behind`. The default is every subscription.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subscriptions: Vec<String>,
+    /// It fires when a subscription is so long behind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lag: Option<Duration>,
+    /// It fires when a subscription is so many events behind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
+    pub behind: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doctor: Option<FindingFilter>,
     /// With this or `cron`, it is checked at those times only.

@@ -39,6 +39,7 @@ mod records;
 mod recoveries;
 mod repairs;
 mod routes;
+mod subscriptions;
 mod transport;
 mod worker;
 

@@ -73,6 +73,7 @@ fn deed(tx: &mut Tx, command: &Command) -> Handled<Option<Deed>> {
         | Command::Resume { .. }
         | Command::EndBlackout { .. }
         | Command::CloseBreaker { .. }
+        | Command::Control { .. }
         | Command::Recover { .. }
         | Command::Steer { .. } => return Ok(None),
         Command::Note(deed) => deed.clone(),

@@ -51,6 +51,10 @@ pub enum Command {
         queue: String,
         reason: Option<String>,
     },
+    Control {
+        subscription: String,
+        control: crate::subscriptions::Control,
+    },
     RunSchedule {
         name: String,
     },
@@ -311,6 +315,7 @@ impl Command {
                 outputs.try_for_each(|output| limits::payload("output", output))
             }
             Self::Recover { new, .. } => recovery::check(new),
+            Self::Control { control, .. } => control.check(),
             Self::Steer { steering, .. } => steering.check(),
             Self::Write(write) => records::check(write),
             Self::Append(event) => log::check(event),
@@ -359,6 +364,10 @@ impl Command {
             Self::Undefine { kind, name } => definitions::delete(tx, *kind, name, by)?,
             Self::Pause { reach, pause } => holds::pause(tx, reach, pause, by)?,
             Self::Resume { reach, reason } => holds::resume(tx, reach, reason, by)?,
+            Self::Control {
+                subscription,
+                control,
+            } => control.apply(tx, subscription, by)?,
             Self::RunSchedule { name } => return schedules::run_now(tx, name, by),
             Self::StartedUp { schedule, started } => schedules::start_up(tx, schedule, *started)?,
             Self::Select(selection) => schedules::answer(tx, selection)?,

@@ -31,7 +31,7 @@ mod waiters;
 
 pub use audit::Deed;
 pub use command::*;
-pub use diagnosis::{Health, Outlook, Question, Route, Told, wording};
+pub use diagnosis::{Health, Outlook, Question, Route, Survey, Told, wording};
 pub use due::Due;
 pub use engine::{Engine, Fate};
 pub use pace::Pace;

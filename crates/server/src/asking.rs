@@ -33,6 +33,8 @@ impl Hosted {
             Told::Schedules(schedules) => schedules
                 .iter_mut()
                 .for_each(|schedule| self.complete(&mut schedule.reasons, runs_here)),
+            Told::Subscriptions(page) => (page.items.iter_mut())
+                .for_each(|subscription| self.complete(&mut subscription.reasons, runs_here)),
             Told::Alerts(alerts) => alerts
                 .iter_mut()
                 .for_each(|alert| self.complete(&mut alert.reasons, runs_here)),

@@ -17,6 +17,7 @@ mod presence;
 mod rehearsal;
 mod server;
 mod settings;
+mod subscriptions;
 mod tokens;
 mod v1;
 mod v2;

@@ -1,5 +1,6 @@
 //! `/metrics`, in the OpenMetrics text format. Each scrape asks the namespaces afresh.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
-use weirgate_api::{Alert, Duration, Percentiles, Queue};
+use weirgate_api::{Alert, Duration, Percentiles, Queue, Subscription};
 use weirgate_engine::Question;
 use weirgate_engine::alerts::MAX_ALERTS;
 
@@ -21,6 +22,8 @@ use crate::http::Caller;
 
 /// For each namespace. Queues appear on first use, so their number is the producers' choice.
 const MAX_QUEUES: usize = 1000;
+/// For each namespace: those that lag most.
+const MAX_SUBSCRIPTIONS: usize = 500;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// The series of one namespace or queue: a further label, if they are several, and the value.
@@ -73,17 +76,17 @@ const OF_NAMESPACE: &[Metric<Reading>] = &[
     gauge(
         "weirgate_timer_lateness_seconds",
         "How long the oldest timer or delayed job has been due.",
-        |it| {
-            it.lateness
-                .into_iter()
-                .flat_map(|late| one(seconds(late)))
-                .collect()
-        },
+        |it| known(it.lateness.map(seconds)),
     ),
     gauge(
         "weirgate_queues_incomplete",
         "1 when queues of a running namespace are left out of this scrape.",
         |it| one(u8::from(it.is_incomplete).into()),
+    ),
+    gauge(
+        "weirgate_subscriptions_incomplete",
+        "1 when subscriptions of a running namespace are left out of this scrape.",
+        |it| one(u8::from(it.lacks_subscriptions).into()),
     ),
 ];
 
@@ -148,6 +151,54 @@ const OF_QUEUE: &[Metric<Queue>] = &[
     ),
 ];
 
+const OF_SUBSCRIPTION: &[Metric<Subscription>] = &[
+    gauge(
+        "weirgate_subscription_watermark",
+        "The position of the last event that it has dealt with.",
+        |it| one(it.lag.watermark as f64),
+    ),
+    gauge(
+        "weirgate_subscription_lag_events",
+        "The events after its watermark.",
+        |it| one(it.lag.events as f64),
+    ),
+    gauge(
+        "weirgate_subscription_lag_seconds",
+        "The age of the first event after its watermark.",
+        |it| one(seconds(it.lag.time)),
+    ),
+    gauge(
+        "weirgate_subscription_catch_up_seconds",
+        "The estimated time to catch up, if there is one.",
+        |it| known(it.lag.catch_up.map(seconds)),
+    ),
+    gauge(
+        "weirgate_subscription_enabled",
+        "1 unless it is disabled.",
+        |it| one(u8::from(it.enabled).into()),
+    ),
+    gauge(
+        "weirgate_subscription_last_run_matches",
+        "The matches of its latest run that had any.",
+        |it| known(it.last_run.map(|run| run.matches as f64)),
+    ),
+    gauge(
+        "weirgate_subscription_cost_steps",
+        "The steps that its criteria take for an event, on average.",
+        |it| known(it.cost.map(|steps| steps as f64)),
+    ),
+    counter(
+        "weirgate_subscription_matches",
+        "Events that it acted on.",
+        |it| one(it.matches as f64),
+    ),
+    counter(
+        "weirgate_subscription_faults",
+        "Events that gave it a fault.",
+        |it| one(it.faults as f64),
+    ),
+];
+
 const OF_ALERT: Metric<Alert> = gauge(
     "weirgate_alert_firing",
     "The alert's episodes that have not ended.",
@@ -156,6 +207,10 @@ const OF_ALERT: Metric<Alert> = gauge(
 
 fn one(value: f64) -> Samples {
     vec![(None, value)]
+}
+
+fn known(value: Option<f64>) -> Samples {
+    value.map(one).unwrap_or_default()
 }
 
 fn seconds(duration: Duration) -> f64 {
@@ -178,24 +233,35 @@ struct Reading {
     queues: Vec<Queue>,
     alerts: Vec<Alert>,
     is_incomplete: bool,
+    subscriptions: Vec<Subscription>,
+    lacks_subscriptions: bool,
 }
 
 impl Reading {
     async fn take(hosted: Arc<Hosted>) -> Self {
         let (mut lateness, mut queues, mut is_incomplete) = (None, Vec::new(), false);
         let mut alerts = Vec::new();
+        let (mut subscriptions, mut lacks_subscriptions) = (Vec::new(), false);
         // Only the server that runs a namespace reports its work, so that a sum over servers counts each job once.
         if hosted.unavailable().is_none() {
-            let (health, told, found) = tokio::join!(
+            let (health, told, found, page) = tokio::join!(
                 hosted.promptly(hosted.ask(Question::Health)),
                 hosted.promptly(hosted.ask(Question::AlertsFrom(String::new(), MAX_ALERTS))),
-                hosted.first_queues(MAX_QUEUES + 1)
+                hosted.first_queues(MAX_QUEUES + 1),
+                hosted.all_subscriptions(Default::default())
             );
             lateness = health.ok().map(|told| told.health().lateness);
             alerts = told.map(|told| told.alerts()).unwrap_or_default();
             is_incomplete = !found.as_ref().is_ok_and(|found| found.len() <= MAX_QUEUES);
             queues = found.unwrap_or_default();
             queues.truncate(MAX_QUEUES);
+            lacks_subscriptions = !page
+                .as_ref()
+                .is_ok_and(|page| page.items.len() <= MAX_SUBSCRIPTIONS);
+            subscriptions = page.map(|page| page.items).unwrap_or_default();
+            // By whole seconds, so that the same ones are reported while none lags.
+            subscriptions.sort_by_key(|it| Reverse(it.lag.time.0.as_secs()));
+            subscriptions.truncate(MAX_SUBSCRIPTIONS);
         }
         Self {
             hosted,
@@ -203,6 +269,8 @@ impl Reading {
             queues,
             alerts,
             is_incomplete,
+            subscriptions,
+            lacks_subscriptions,
         }
     }
 
@@ -243,10 +311,14 @@ impl<Of> Metric<Of> {
 impl Collector for Scrape {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let (mut namespaces, mut queues, mut alerts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut subscriptions = Vec::new();
         for reading in &self.0 {
             namespaces.push((vec![reading.label()], reading));
             for alert in &reading.alerts {
                 alerts.push((vec![reading.label(), ("alert", &*alert.name)], alert));
+            }
+            for it in &reading.subscriptions {
+                subscriptions.push((vec![reading.label(), ("subscription", &*it.name)], it));
             }
             for queue in &reading.queues {
                 queues.push((vec![reading.label(), ("queue", &*queue.name)], queue));
@@ -257,6 +329,9 @@ impl Collector for Scrape {
         }
         for metric in OF_QUEUE {
             metric.encode(&mut encoder, &queues)?;
+        }
+        for metric in OF_SUBSCRIPTION {
+            metric.encode(&mut encoder, &subscriptions)?;
         }
         OF_ALERT.encode(&mut encoder, &alerts)?;
         let (name, help) = ("weirgate_commit_seconds", "How long each commit took.");

@@ -18,6 +18,7 @@ const CLEAR_AFTER_MS: i64 = 10_000;
 pub enum Watched<'a> {
     Faults(&'a FaultFilter),
     Queues,
+    Subscriptions,
     Doctor(&'a FindingFilter),
 }
 
@@ -28,12 +29,14 @@ fn invalid(detail: impl Into<String>) -> Rejection {
 impl<'a> Watched<'a> {
     pub fn by(alert: &'a AlertDefinition) -> Result<Self, Rejection> {
         let of_queues = alert.age.is_some() || alert.depth.is_some();
-        match (&alert.faults, of_queues, &alert.doctor) {
-            (Some(filter), false, None) => Ok(Self::Faults(filter)),
-            (None, true, None) => Ok(Self::Queues),
-            (None, false, Some(filter)) => Ok(Self::Doctor(filter)),
+        let of_lag = alert.lag.is_some() || alert.behind.is_some();
+        match (&alert.faults, of_queues, of_lag, &alert.doctor) {
+            (Some(filter), false, false, None) => Ok(Self::Faults(filter)),
+            (None, true, false, None) => Ok(Self::Queues),
+            (None, false, true, None) => Ok(Self::Subscriptions),
+            (None, false, false, Some(filter)) => Ok(Self::Doctor(filter)),
             _ => Err(invalid(
-                "give one thing to watch: faults = FILTER; or age, depth or both; or doctor = {}",
+                "give one thing to watch: faults = FILTER; or age, depth or both; or lag, behind or both; or doctor = {}",
             )),
         }
     }
@@ -46,6 +49,7 @@ pub(crate) fn check(alert: &AlertDefinition) -> Checked {
     }
     let of_faults = matches!(watched, Watched::Faults(_));
     let of_queues = matches!(watched, Watched::Queues);
+    let of_lag = matches!(watched, Watched::Subscriptions);
     let strays = [
         ("count", alert.count.is_some() && !of_faults, "faults"),
         ("within", alert.within.is_some() && !of_faults, "faults"),
@@ -54,6 +58,11 @@ pub(crate) fn check(alert: &AlertDefinition) -> Checked {
             !alert.queues.is_empty() && !of_queues,
             "age or depth",
         ),
+        (
+            "subscriptions",
+            !alert.subscriptions.is_empty() && !of_lag,
+            "lag or behind",
+        ),
         ("zone", alert.zone.is_some() && alert.cron.is_none(), "cron"),
     ];
     if let Some((key, _, other)) = strays.into_iter().find(|(_, is_stray, _)| *is_stray) {
@@ -61,12 +70,17 @@ pub(crate) fn check(alert: &AlertDefinition) -> Checked {
     }
     limits::at_least_one("count", alert.count)?;
     limits::at_least_one("depth", alert.depth)?;
+    limits::at_least_one("behind", alert.behind)?;
+    limits::positive_duration("lag", alert.lag)?;
     limits::positive_duration("within", alert.within)?;
     limits::positive_duration("age", alert.age)?;
     limits::duration("clear_after", alert.clear_after)?;
     next_check(alert, 0)?;
     for queue in &alert.queues {
         limits::name("queues: a name", queue)?;
+    }
+    for subscription in &alert.subscriptions {
+        limits::name("subscriptions: a name", subscription)?;
     }
     check_channels(alert).map_err(|error| error.within("notify"))
 }

@@ -17,6 +17,7 @@ use weirgate_api::{self as api, Why};
 pub use self::health::Health;
 pub use self::recoveries::Route;
 pub(crate) use self::recoveries::obstacles;
+pub use self::subscriptions::Survey;
 pub use self::upcoming::Outlook;
 use crate::data::Text;
 use crate::holds;
@@ -41,6 +42,10 @@ pub enum Question {
     Upcoming(Outlook),
     /// What is in the way of a recovery.
     Obstacles(Route),
+    /// One slice of the subscriptions.
+    Subscriptions(Survey),
+    /// One slice of the events to try.
+    Trial(Box<api::NewTrial>),
 }
 
 #[derive(Debug, Clone)]
@@ -54,6 +59,8 @@ pub enum Told {
     Alerts(Vec<api::Alert>),
     Upcoming(Vec<api::Upcoming>),
     Causes(Vec<api::Cause>),
+    Subscriptions(api::Page<api::Subscription>),
+    Trial(api::Trial),
 }
 
 /// Each kind of question has one kind of answer, which these take out.
@@ -91,6 +98,20 @@ impl Told {
             unreachable!("{self:?}")
         };
         alerts
+    }
+
+    pub fn subscriptions(self) -> api::Page<api::Subscription> {
+        let Self::Subscriptions(page) = self else {
+            unreachable!("{self:?}")
+        };
+        page
+    }
+
+    pub fn trial(self) -> api::Trial {
+        let Self::Trial(trial) = self else {
+            unreachable!("{self:?}")
+        };
+        trial
     }
 
     pub fn upcoming(self) -> Vec<api::Upcoming> {
@@ -132,6 +153,8 @@ pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
         Question::AlertsFrom(name, limit) => Told::Alerts(alerts::from(tx, name, *limit)?),
         Question::Upcoming(outlook) => Told::Upcoming(upcoming::list(tx, outlook)?),
         Question::Obstacles(route) => Told::Causes(recoveries::along(tx, route)?),
+        Question::Subscriptions(survey) => Told::Subscriptions(survey.slice(tx)?),
+        Question::Trial(asked) => Told::Trial(crate::subscriptions::try_slice(tx, asked)?),
         Question::Pauses => Told::Pauses(holds::pauses(tx)?),
         Question::Blackouts => Told::Blackouts(holds::blackouts(tx)?),
     })

@@ -109,18 +109,16 @@ fn count_descendant(tx: &mut Tx, Lineage { origin, depth }: Lineage) -> Handled 
 }
 
 /// The position of the last event before `time`.
+///
+/// It is found bit by bit, so that a search which waited for a row looks at the same rows again, though the log grew.
 pub(crate) fn position_before(tx: &mut Tx, time: i64) -> Handled<i64> {
-    let Log {
-        groomed: mut low,
-        head: mut high,
-        ..
-    } = Log::of(tx)?;
-    while low < high {
-        let middle = low.midpoint(high) + 1;
-        match tx.require::<Event>(middle)?.at < time {
-            true => low = middle,
-            false => high = middle - 1,
+    let Log { groomed, head, .. } = Log::of(tx)?;
+    let mut found = 0;
+    for bit in (0..i64::BITS - head.leading_zeros()).rev() {
+        let next = found | 1 << bit;
+        if next <= groomed || (next <= head && tx.require::<Event>(next)?.at < time) {
+            found = next;
         }
     }
-    Ok(low)
+    Ok(found)
 }

@@ -1,7 +1,8 @@
 //! What a subscription does with an event that matches, and what can keep it from that.
 
 use weirgate_api::{
-    DefinitionKind, Duration, Json, NewInstance, NewMessage, Notification, Reaction, Variables,
+    DefinitionKind, Duration, Json, NewInstance, NewMessage, Notification, PlannedAction, Reaction,
+    Variables,
 };
 
 use super::facts::{Facts, failed};
@@ -220,6 +221,30 @@ impl Action {
                 .map(drop)
             }
         }
+    }
+
+    /// What it would do.
+    pub fn plan(
+        &self,
+        tx: &mut Tx,
+        subscription: &str,
+        facts: &mut Facts,
+    ) -> Handled<PlannedAction> {
+        let (key, mut data) = (self.key(tx, facts)?, self.data(tx, facts)?);
+        match self.verb {
+            Verb::Start | Verb::Message => drop(variables(&data)?),
+            Verb::Notify => {
+                let notification = self.notification(tx, subscription, facts, data)?;
+                data = Json::of(&notification).expect("a notification is JSON");
+            }
+            Verb::Enqueue | Verb::Publish | Verb::Patch => {}
+        }
+        Ok(PlannedAction {
+            verb: format!("{:?}", self.verb).to_lowercase(),
+            target: self.target.clone(),
+            key,
+            data,
+        })
     }
 
     fn key(&self, tx: &mut Tx, facts: &mut Facts) -> Handled<Option<String>> {

@@ -12,6 +12,9 @@ use crate::pace::Pace;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
+/// About so many matches make up the average of their spacing.
+const SPACED_MATCHES: u64 = 256;
+
 /// Only a match changes this row while the subscription is live.
 #[derive(Debug, Clone, Encode, Decode)]
 pub struct Cursor {
@@ -41,6 +44,12 @@ pub struct Cursor {
     /// The latest run that had a match.
     #[n(9)]
     pub last_run: Run,
+    /// A moving average of the distance in the log from one match to the next.
+    #[n(20)]
+    pub(super) spacing: f64,
+    /// While it reads by itself and nothing has barred it: since when, and how many events it was behind then.
+    #[n(21)]
+    pub(super) reading: Option<(i64, u64)>,
 }
 
 /// What a subscription did in one batch of its pace, or without a pace in one millisecond.
@@ -78,6 +87,8 @@ impl Cursor {
             matches: 0,
             faults: 0,
             last_run: Run::default(),
+            spacing: 1.0,
+            reading: None,
         }
     }
 
@@ -104,19 +115,31 @@ impl Cursor {
             self.allowance = 0;
         }
         let mark = self.watermark(&Log::of(tx)?);
+        self.read_afresh(tx, mark)
+    }
+
+    /// For a change after which its speed so far says nothing.
+    pub(super) fn read_afresh(mut self, tx: &mut Tx, mark: i64) -> Handled {
+        self.reading = None;
         self.read_on(tx, mark)
     }
 
     /// Stores it with this watermark: live if that is caught up, and otherwise to catch up at once.
-    pub(crate) fn read_on(self, tx: &mut Tx, mark: i64) -> Handled {
-        match self.is_enabled && mark >= Log::of(tx)?.dispatched {
-            true => self.save(tx, mark, true, None),
-            false => self.wait(tx, mark, Some(tx.now())),
+    pub(crate) fn read_on(mut self, tx: &mut Tx, mark: i64) -> Handled {
+        let log = Log::of(tx)?;
+        if !self.is_enabled || mark >= log.dispatched {
+            let is_live = self.is_enabled;
+            self.reading = None;
+            return self.save(tx, mark, is_live, None);
         }
+        self.reading
+            .get_or_insert((tx.now(), log.head.abs_diff(mark)));
+        self.save(tx, mark, false, Some(tx.now()))
     }
 
     /// Stores it as reading by itself, from this time on. Without one, something else has to wake it.
-    pub(crate) fn wait(self, tx: &mut Tx, mark: i64, until: Option<i64>) -> Handled {
+    pub(crate) fn wait(mut self, tx: &mut Tx, mark: i64, until: Option<i64>) -> Handled {
+        self.reading = None;
         let until = until.filter(|_| self.is_enabled);
         self.save(tx, mark, false, until)
     }
@@ -163,6 +186,10 @@ impl Cursor {
     }
 
     pub(super) fn count_match(&mut self, position: i64, now: i64) {
+        if self.matches > 0 && position > self.last_run.last {
+            let gap = (position - self.last_run.last) as f64;
+            self.spacing += (gap - self.spacing) / self.matches.min(SPACED_MATCHES) as f64;
+        }
         // What is left of a round lapses with it, or a quiet spell would allow two batches at once.
         let is_new_run = match self.pace.rate() {
             Some(_) => self.pace.opens() <= now,

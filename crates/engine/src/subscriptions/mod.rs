@@ -5,21 +5,26 @@
 //! from its own watermark, and joins again when it has caught up.
 
 mod action;
+mod control;
 mod cursor;
 mod facts;
 mod index;
+pub(crate) mod lag;
 mod reading;
 mod rule;
 mod template;
+mod trial;
 mod undelivered;
 
 use weirgate_api::{SubscriptionDefinition, Time};
 
 pub(crate) use self::action::Lack;
+pub use self::control::Control;
 pub use self::cursor::{Cursor, Run};
 pub(crate) use self::index::{Listener, Topic};
 pub(crate) use self::reading::{catch_up, dispatch};
 pub(crate) use self::rule::{Rule, check};
+pub(crate) use self::trial::try_slice;
 pub(crate) use self::undelivered::{Undelivered, retry};
 use crate::data::{Data, Text};
 use crate::holds::{self, Reach};

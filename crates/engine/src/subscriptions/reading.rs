@@ -71,7 +71,7 @@ pub(crate) fn catch_up(tx: &mut Tx, name: &Text) -> Handled {
 /// up to which it returned true.
 ///
 /// What comes before a miss stands. The events after it are only rehearsed, so that their rows load together.
-fn walk(
+pub(super) fn walk(
     tx: &mut Tx,
     after: i64,
     last: i64,

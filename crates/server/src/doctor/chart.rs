@@ -14,6 +14,7 @@ use crate::asking::{patience, within};
 use crate::hosted::Hosted;
 use crate::http::Refusal;
 use crate::node::Node;
+use crate::subscriptions::MAX_SUBSCRIPTIONS;
 
 pub(crate) const MAX_QUEUES: usize = 10_000;
 /// Of each state.
@@ -38,9 +39,10 @@ pub(super) struct NamespaceChart {
     pub now: i64,
     pub health: Option<Health>,
     pub queues: Vec<api::Queue>,
+    pub subscriptions: Vec<api::Subscription>,
     /// Those that are paused or running. There are none while the store hangs or fails, which is a finding itself.
     pub recoveries: Vec<api::Recovery>,
-    /// Why `health` or `queues` is not whole.
+    /// Why `health`, `queues` or `subscriptions` is not whole.
     pub gap: Option<String>,
 }
 
@@ -70,26 +72,39 @@ impl NodeChart {
 
 impl NamespaceChart {
     async fn gather(hosted: Arc<Hosted>) -> Self {
-        let (health, queues, recoveries) = tokio::join!(
+        let (health, queues, subscriptions, recoveries) = tokio::join!(
             hosted.promptly(hosted.ask(Question::Health)),
             hosted.first_queues(MAX_QUEUES + 1),
+            subscriptions(&hosted),
             hosted.promptly(recoveries(&hosted)),
         );
         let cause = |refusal: &Refusal| refusal.rejection.detail.clone();
-        let gap = match (&health, &queues) {
-            (Err(refusal), _) | (_, Err(refusal)) => Some(cause(refusal)),
-            (_, Ok(queues)) => (queues.len() > MAX_QUEUES)
+        let gap = match (&health, &queues, &subscriptions) {
+            (Err(refusal), ..) | (_, Err(refusal), _) | (.., Err(refusal)) => Some(cause(refusal)),
+            (.., Ok(page)) if page.next.is_some() => Some(format!(
+                "only its first {MAX_SUBSCRIPTIONS} subscriptions by name are checked"
+            )),
+            (_, Ok(queues), _) => (queues.len() > MAX_QUEUES)
                 .then(|| format!("only its first {MAX_QUEUES} queues by name are checked")),
         };
         Self {
             now: hosted.surroundings.presence.now(),
             health: health.ok().map(|told| told.health()),
             queues: queues.unwrap_or_default(),
+            subscriptions: subscriptions.map(|page| page.items).unwrap_or_default(),
             recoveries: recoveries.unwrap_or_default(),
             gap,
             hosted,
         }
     }
+}
+
+async fn subscriptions(hosted: &Hosted) -> Result<api::Page<api::Subscription>, Refusal> {
+    let mut page = hosted.all_subscriptions(Default::default()).await?;
+    hosted
+        .promptly(hosted.add_open_faults(&mut page.items))
+        .await?;
+    Ok(page)
 }
 
 async fn recoveries(hosted: &Hosted) -> Result<Vec<api::Recovery>, Refusal> {

@@ -7,6 +7,7 @@ mod hospital;
 mod namespace;
 mod queues;
 mod store;
+mod subscriptions;
 
 use std::sync::Arc;
 
@@ -38,6 +39,8 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     hospital::alerts,
     hospital::recoveries,
     namespace::suspended,
+    subscriptions::held_up,
+    subscriptions::dispatch_behind,
     namespace::unchecked,
 ];
 const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[

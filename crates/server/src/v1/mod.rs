@@ -24,6 +24,7 @@ mod repairs;
 mod schedules;
 mod searches;
 mod sifting;
+mod subscriptions;
 mod why;
 mod working;
 
@@ -55,6 +56,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         pauses::routes,
         blackouts::routes,
         schedules::routes,
+        subscriptions::routes,
         channels::routes,
         alerts::routes,
         definitions::routes,

@@ -6,6 +6,7 @@ use utoipa_axum::routes;
 use weirgate_api::{Checkup, Id, Why};
 use weirgate_engine::data::{Cell, Row};
 use weirgate_engine::process::Instance;
+use weirgate_engine::wording::word;
 use weirgate_engine::{Code, Question};
 use weirgate_store::Search;
 
@@ -13,6 +14,7 @@ use super::Routes;
 use crate::hosted::Hosted;
 use crate::http::{Answer, Caller, InPath, Refusal};
 use crate::node::Node;
+use crate::subscriptions::OPEN_FAULTS;
 
 const INSTANCES_OF_A_KEY: usize = 10;
 
@@ -67,6 +69,17 @@ async fn explain(node: &Node, namespace: &Hosted, what: &str) -> Result<Why, Ref
         namespace.promptly(instances_with_key(namespace, what))
     );
     let mut why = why?;
+    // Only the store knows a subscription's open faults. The rest of the answer stands without them.
+    let subject = format!("subscription {} (", word(what));
+    if why.subjects.iter().any(|it| it.starts_with(&subject))
+        && let Ok(found) = namespace.promptly(namespace.subscription(what)).await
+    {
+        let of_faults = found
+            .reasons
+            .into_iter()
+            .filter(|it| it.code == OPEN_FAULTS);
+        why.reasons.extend(of_faults);
+    }
     // An id or a name is answered from memory, even when the store cannot be searched.
     let with_key = match with_key {
         Err(_) if !why.subjects.is_empty() => Vec::new(),

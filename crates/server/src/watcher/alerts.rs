@@ -9,7 +9,7 @@ use weirgate_engine::alerts::{Alert, MAX_ALERTS, Report, View, Watched};
 use weirgate_engine::data::Row;
 use weirgate_store::Search;
 
-use super::{Links, change_of, faults, findings, insist, is_passing, queues, tell};
+use super::{Links, change_of, faults, findings, insist, is_passing, queues, subscriptions, tell};
 use crate::hosted::Hosted;
 use crate::http::Refusal;
 use crate::node::Node;
@@ -165,6 +165,10 @@ impl Rule {
             }
             Watched::Queues => (
                 queues::look(namespace, links, settings).await?,
+                Some(TICK_MS),
+            ),
+            Watched::Subscriptions => (
+                subscriptions::look(namespace, links, settings).await?,
                 Some(TICK_MS),
             ),
             Watched::Doctor(filter) => {

@@ -1,7 +1,8 @@
 //! The links and commands in notifications.
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use weirgate_api::FaultFilter;
+use weirgate_api::{Cause, FaultFilter};
+use weirgate_engine::wording::word;
 
 use crate::asking::in_namespace;
 use crate::node::DEFAULT_NAMESPACE;
@@ -24,6 +25,19 @@ impl Links<'_> {
             "queues/{}",
             utf8_percent_encode(name, NON_ALPHANUMERIC)
         ))
+    }
+
+    pub fn subscription(self, name: &str) -> String {
+        let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
+        self.page(&format!("subscriptions/{name}"))
+    }
+
+    /// What `why` says of this name, and how to ask again.
+    pub fn reasons(self, name: &str, causes: &[Cause]) -> Vec<String> {
+        let look = self.command(&format!("why {}", word(name)));
+        let lines = |cause: &Cause| [format!("- {}", cause.detail), format!("  {}", cause.remedy)];
+        let closing = ["To look:".into(), format!("  {look}")];
+        causes.iter().flat_map(lines).chain(closing).collect()
     }
 
     pub fn doctor(self) -> String {

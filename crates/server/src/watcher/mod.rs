@@ -8,6 +8,7 @@ mod findings;
 mod links;
 mod queues;
 mod standing;
+mod subscriptions;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -53,17 +53,11 @@ fn sighting(links: Links, alert: &AlertDefinition, queue: &Queue) -> Option<Sigh
     if alert.age.is_some() {
         summary += &format!(", the oldest ready for {}", length(age));
     }
-    let reasons = queue.status.reasons.iter();
-    let reasons =
-        reasons.flat_map(|cause| [format!("- {}", cause.detail), format!("  {}", cause.remedy)]);
-    let look = links.command(&format!("why {name}"));
     Some(Sighting {
         about: format!("queue {name}"),
         fires: share >= 1.0,
         summary,
         link: links.queue(&queue.name),
-        lines: reasons
-            .chain(["To look:".into(), format!("  {look}")])
-            .collect(),
+        lines: links.reasons(&queue.name, &queue.status.reasons),
     })
 }
