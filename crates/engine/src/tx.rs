@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables};
 use crate::due::Item;
 use crate::holds::Pause;
+use crate::hospital::Movement;
 use crate::log::Lineage;
 use crate::monitor::{Effect, Monitor};
 use crate::process::Change;
@@ -45,6 +46,9 @@ pub(crate) struct Tx {
     /// What has ended in the open batch.
     pub ended: Vec<(Owner, Relic)>,
     pub purge: Plans,
+    /// While this is set, faults that are raised or closed are listed, to be counted together.
+    pub counts_in_bulk: bool,
+    pub movements: Vec<Movement>,
     /// The changes of variables that a run has yet to put into its trace.
     pub changes: Vec<Change>,
     /// These four outlive a spell of ownership.
@@ -65,6 +69,7 @@ pub(crate) struct Mark {
     journal: usize,
     effects: usize,
     ended: usize,
+    movements: usize,
     changes: usize,
     review_at: Option<i64>,
     head: Head,
@@ -91,6 +96,8 @@ impl Tx {
             effects: Vec::new(),
             ended: Vec::new(),
             purge: Plans::default(),
+            counts_in_bulk: false,
+            movements: Vec::new(),
             changes: Vec::new(),
             waiters: Waiters::default(),
             monitor: Monitor::default(),
@@ -213,6 +220,7 @@ impl Tx {
             journal: self.journal.len(),
             effects: self.effects.len(),
             ended: self.ended.len(),
+            movements: self.movements.len(),
             changes: self.changes.len(),
             review_at: self.review_at,
             head: self.head,
@@ -227,6 +235,7 @@ impl Tx {
         }
         self.effects.truncate(mark.effects);
         self.ended.truncate(mark.ended);
+        self.movements.truncate(mark.movements);
         self.changes.truncate(mark.changes);
         self.review_at = mark.review_at;
         (self.head, self.written, self.steps_left) = (mark.head, mark.written, mark.steps_left);

@@ -3,6 +3,7 @@
 //! Faults that agree in every field that groups can name form a cohort. A filter picks cohorts, so the table of
 //! faults needs one index for all those fields, and counting reads no fault.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -28,18 +29,26 @@ pub struct Count {
 }
 
 impl Count {
-    fn with(before: Option<Self>, fault: &Fault) -> Self {
-        Self {
-            faults: before.map_or(0, |count| count.faults) + 1,
-            first: before.map_or(fault.raised, |count| count.first.min(fault.raised)),
-            last: before.map_or(fault.raised, |count| count.last.max(fault.raised)),
-        }
-    }
+    const NONE: Self = Self {
+        faults: 0,
+        first: i64::MAX,
+        last: i64::MIN,
+    };
 
-    fn less_one(self) -> Option<Self> {
-        let faults = self.faults - 1;
-        (faults > 0).then_some(Self { faults, ..self })
+    fn add(&mut self, change: Self) {
+        self.faults += change.faults;
+        self.first = self.first.min(change.first);
+        self.last = self.last.max(change.last);
     }
+}
+
+/// A fault that has joined a cohort, or left it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Movement {
+    cohort: i64,
+    fault: i64,
+    raised: i64,
+    has_joined: bool,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -115,7 +124,7 @@ impl Row for Cohort {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(index_only)]
 pub enum Period {
     #[n(0)]
@@ -197,71 +206,111 @@ pub(super) fn add(tx: &mut Tx, fault: &mut Fault) -> Handled {
     let mut hasher = DefaultHasher::new();
     traits.hash(&mut hasher);
     let mut id = (hasher.finish() >> 11) as i64;
-    let cohort = loop {
-        let found = tx.get::<Cohort>(id);
-        if found.is_err() {
-            // So that they are in the same load.
-            let _ = add_to_tallies(tx, fault, id);
+    loop {
+        match tx.get::<Cohort>(id)? {
+            Some(cohort) if cohort.traits.iter().map(|text| &**text).eq(traits) => break,
+            Some(_) => id += 1,
+            None => {
+                let traits = traits.map(Text::from).into();
+                tx.put(Cohort {
+                    id,
+                    count: Count::NONE,
+                    newest: 0,
+                    traits,
+                });
+                break;
+            }
         }
-        match found? {
-            Some(other) if !other.traits.iter().map(|text| &**text).eq(traits) => id += 1,
-            found => break found,
-        }
-    };
-    tx.put(Cohort {
-        id,
-        count: Count::with(cohort.as_ref().map(|cohort| cohort.count), fault),
-        newest: cohort
-            .as_ref()
-            .map_or(0, |cohort| cohort.newest)
-            .max(fault.id),
-        traits: cohort.map_or_else(
-            || traits.map(Text::from).into(),
-            |cohort| cohort.traits.clone(),
-        ),
-    });
+    }
     fault.cohort = id;
-    add_to_tallies(tx, fault, id)
-}
-
-/// A miss also loads the tallies that follow, since faults are mostly raised and closed in the order of time.
-fn tally(tx: &mut Tx, period: Period, fault: &Fault, cohort: i64) -> Handled<Option<Arc<Tally>>> {
-    tx.get(period.prefix(fault.raised).int(cohort))
-        .inspect_err(|_| {
-            let later = Packed::new().tag(period as u8).span();
-            tx.read_ahead::<Tally>(later.starting_at(period.prefix(fault.raised)));
-        })
-}
-
-fn add_to_tallies(tx: &mut Tx, fault: &Fault, cohort: i64) -> Handled {
-    tx.each(Period::ALL, |tx, period| {
-        let before = tally(tx, period, fault, cohort)?;
-        let count = Count::with(before.map(|tally| tally.count), fault);
-        tx.put(Tally {
-            period,
-            cohort,
-            count,
-        });
-        Ok(())
-    })
+    note(tx, fault, true)
 }
 
 pub(crate) fn remove(tx: &mut Tx, fault: &Fault) -> Handled {
-    let (id, cohort) = (fault.cohort, tx.require::<Cohort>(fault.cohort));
-    tx.each(Period::ALL, |tx, period| {
-        let tally = tally(tx, period, fault, id)?.expect("a fault is tallied");
-        match tally.count.less_one() {
-            Some(count) => drop(tx.put(Tally { count, ..*tally })),
-            None => tx.delete::<Tally>(tally.key()),
+    note(tx, fault, false)
+}
+
+fn note(tx: &mut Tx, fault: &Fault, has_joined: bool) -> Handled {
+    let movement = Movement {
+        cohort: fault.cohort,
+        fault: fault.id,
+        raised: fault.raised,
+        has_joined,
+    };
+    if !tx.counts_in_bulk {
+        return count(tx, &[movement]);
+    }
+    tx.movements.push(movement);
+    Ok(())
+}
+
+/// Runs `work` whole or not at all, and changes each counter once for all its faults.
+pub(super) fn in_bulk<T>(tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Handled<T>) -> Handled<T> {
+    tx.counts_in_bulk = true;
+    let outcome = tx.attempt(work);
+    tx.counts_in_bulk = false;
+    let movements = std::mem::take(&mut tx.movements);
+    count(tx, &movements).and(outcome)
+}
+
+fn count(tx: &mut Tx, movements: &[Movement]) -> Handled {
+    let (mut cohorts, mut tallies) = (BTreeMap::new(), BTreeMap::new());
+    for &Movement {
+        cohort,
+        fault,
+        raised,
+        has_joined,
+    } in movements
+    {
+        let change = match has_joined {
+            true => Count {
+                faults: 1,
+                first: raised,
+                last: raised,
+            },
+            false => Count {
+                faults: -1,
+                ..Count::NONE
+            },
+        };
+        let (count, newest) = cohorts.entry(cohort).or_insert((Count::NONE, 0));
+        count.add(change);
+        *newest = fault.max(*newest);
+        for period in Period::ALL {
+            let key = (period, period.start_of(raised), cohort);
+            tallies.entry(key).or_insert(Count::NONE).add(change);
+        }
+    }
+    let of_cohorts = tx.each(cohorts, |tx, (id, (change, newest))| {
+        let mut cohort = Arc::unwrap_or_clone(tx.require::<Cohort>(id)?);
+        cohort.count.add(change);
+        cohort.newest = cohort.newest.max(newest);
+        match cohort.count.faults {
+            0 => tx.delete::<Cohort>(id),
+            _ => drop(tx.put(cohort)),
         }
         Ok(())
-    })?;
-    let cohort = Arc::unwrap_or_clone(cohort?);
-    match cohort.count.less_one() {
-        Some(count) => drop(tx.put(Cohort { count, ..cohort })),
-        None => tx.delete::<Cohort>(id),
-    }
-    Ok(())
+    });
+    let of_tallies = tx.each(tallies, |tx, ((period, start, cohort), change)| {
+        let key = period.prefix(start).int(cohort);
+        let before = tx.get::<Tally>(key.clone()).inspect_err(|_| {
+            // Faults are mostly raised and closed in the order of time.
+            let later = Packed::new().tag(period as u8).span();
+            tx.read_ahead::<Tally>(later.starting_at(period.prefix(start)));
+        })?;
+        let mut count = before.map_or(Count::NONE, |tally| tally.count);
+        count.add(change);
+        match count.faults {
+            0 => tx.delete::<Tally>(key),
+            _ => drop(tx.put(Tally {
+                period,
+                cohort,
+                count,
+            })),
+        }
+        Ok(())
+    });
+    of_cohorts.and(of_tallies)
 }
 
 /// In the order of [`FaultField`].

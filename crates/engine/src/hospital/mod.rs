@@ -10,8 +10,8 @@ mod signature;
 mod treatment;
 
 pub(crate) use admission::{admit_event, admit_job, admit_step, close, note_attempt};
-pub(crate) use census::remove as uncount;
 pub use census::{Cohort, Period, Tally};
+pub(crate) use census::{Movement, remove as uncount};
 pub use fault::{Actor, Closing, Closure, Failure, Fault, Kind};
 pub(crate) use searches::check as check_search;
 pub(crate) use treatment::{abort, go_back, retry, retry_with, skip, skip_along};

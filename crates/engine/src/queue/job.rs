@@ -39,30 +39,31 @@ pub struct Job {
     /// Likewise for the lapsed leases of a task, which cost it no retry.
     #[n(8)]
     pub lapses: u32,
-    #[n(9)]
-    pub errors: Vec<Attempt>,
     /// When it came into its standing.
-    #[n(10)]
+    #[n(9)]
     pub since: i64,
-    #[n(11)]
+    #[n(10)]
     pub task: Option<Box<Task>>,
-    #[n(12)]
+    #[n(11)]
     pub key: Option<Text>,
-    #[n(13)]
+    #[n(12)]
     pub dedupe: Option<Text>,
     /// The attempts left, where a worker stated them.
-    #[n(14)]
+    #[n(13)]
     pub stated_attempts: Option<u32>,
-    #[n(15)]
+    #[n(14)]
     pub berth: Option<Berth>,
-    /// After all that a lease changes, because PostgreSQL does not log the end of a row that stays the same.
-    #[n(16)]
-    pub payload: Option<Content>,
     /// A recovery retried it, and it has had no fault since.
-    #[n(17)]
+    #[n(15)]
     pub mended: Option<Box<Mended>>,
-    #[n(18)]
+    #[n(16)]
     pub ruling: Option<Box<Ruling>>,
+    /// These two come after all that a lease or retry changes, because PostgreSQL does not log the end of a row that
+    /// stays the same.
+    #[n(17)]
+    pub errors: Vec<Attempt>,
+    #[n(18)]
+    pub payload: Option<Content>,
 }
 
 #[derive(Debug, Clone, Default, Encode, Decode)]

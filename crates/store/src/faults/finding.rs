@@ -97,9 +97,10 @@ impl Faults<'_> {
                 let is_open = cohort[2].bytes() == FaultCategory::NeedsRecovery.as_str().as_bytes();
                 let (table, id) = (if is_open { OPEN } else { CLOSED }, cohort[0].int());
                 // With `=`, PostgreSQL may walk the whole table by key, in the hope of meeting the cohort soon.
+                // With a plain limit and no statistics yet, it reads the whole cohort and sorts it.
                 format!(
                     "SELECT * FROM (SELECT key FROM @{table} WHERE cohort IN ({id}, {id}) AND key {} \
-                     ORDER BY cohort DESC, key DESC LIMIT {limit}) AS part",
+                     ORDER BY cohort DESC, key DESC LIMIT (SELECT {limit})) AS part",
                     between(&ids)
                 )
             };

@@ -9,14 +9,14 @@ use crate::command::Target;
 use crate::data::{Cached, Claim, Row};
 use crate::definitions::Happening;
 use crate::diagnosis;
-use crate::hospital::{self, Actor, Fault};
+use crate::hospital::{self, Actor, Fault, census};
 use crate::process;
 use crate::queue::Job;
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
 
 /// A slice ends once it has written about this much, so that other commands do not wait long for its commit.
-const SLICE_BYTES: usize = 2 << 20;
+const SLICE_BYTES: usize = 3 << 20;
 /// Stands between who created a recovery and its name, in who closed a fault.
 pub const IN_RECOVERY: &str = " in recovery ";
 /// How often a recovery that is held up looks again.
@@ -49,7 +49,7 @@ pub(crate) fn advance(tx: &mut Tx, id: i64) -> Handled {
     }
     // A step can fail again at once, which changes these rows. So they are stored now, and read again afterwards.
     let recovery = tx.put(recovery);
-    let outcomes = act(tx, &recovery);
+    let outcomes = census::in_bulk(tx, |tx| act(tx, &recovery));
     let handled = outcomes.as_ref().map_or(0, Vec::len) as u64;
     read_ahead(tx, &recovery, recovery.counts.position() + handled);
     account(tx, id, &outcomes?)
