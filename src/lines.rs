@@ -68,24 +68,16 @@ impl<T: Serialize + DeserializeOwned + 'static> Items<T> {
     }
 
     pub fn read(path: &Path, parse: impl Fn(&str) -> serde_json::Result<T>) -> Result<Self> {
-        let (name, input): (_, Box<dyn Read>) = match path.to_str() {
-            Some("-") => ("standard input".to_owned(), Box::new(io::stdin())),
-            _ => (path.display().to_string(), Box::new(input::open(path)?)),
-        };
-        let mut input = input::decoded(input);
+        let (name, input) = open(path)?;
+        Self::gather(name, parsed(input, parse))
+    }
+
+    /// Each item comes with the number of its line.
+    pub fn gather(name: String, items: impl Iterator<Item = (usize, Result<T>)>) -> Result<Self> {
         let mut spool = BufWriter::new(tempfile::spooled_tempfile(BATCH_BYTES));
         let (mut batch, mut bytes, mut count) = (Batch::new(), 0, 0);
-        for number in 1.. {
-            let place = || format!("nothing was sent: {name}, line {number}");
-            let Some(line) = read_line(&mut input).with_context(place)? else {
-                break;
-            };
-            if line.trim().is_empty() {
-                continue;
-            }
-            let item = parse(&line)
-                .map_err(|error| explain(&error, &line))
-                .with_context(place)?;
+        for (number, item) in items {
+            let item = item.with_context(|| format!("nothing was sent: {name}, line {number}"))?;
             bytes += serde_json::to_vec(&item)?.len();
             count += 1;
             if batch.items.is_empty() {
@@ -110,6 +102,10 @@ impl<T: Serialize + DeserializeOwned + 'static> Items<T> {
             name: Some(name),
             batches: Box::new(full.chain(rest)),
         })
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     /// What `--dry-run` prints.
@@ -146,6 +142,29 @@ impl<T: Serialize + DeserializeOwned + 'static> Items<T> {
         }
         Ok(answers)
     }
+}
+
+/// The input's name for messages, and its text.
+pub fn open(path: &Path) -> Result<(String, impl BufRead + use<>)> {
+    let (name, input): (_, Box<dyn Read>) = match path.to_str() {
+        Some("-") => ("standard input".to_owned(), Box::new(io::stdin())),
+        _ => (path.display().to_string(), Box::new(input::open(path)?)),
+    };
+    Ok((name, input::decoded(input)))
+}
+
+/// An item for each line that is not blank, with the line's number.
+pub fn parsed<T>(
+    mut input: impl BufRead,
+    parse: impl Fn(&str) -> serde_json::Result<T>,
+) -> impl Iterator<Item = (usize, Result<T>)> {
+    (1..)
+        .map_while(move |number| Some((number, read_line(&mut input).transpose()?)))
+        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
+        .map(move |(number, line)| {
+            let item = line.and_then(|line| parse(&line).map_err(|error| explain(&error, &line)));
+            (number, item)
+        })
 }
 
 fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {

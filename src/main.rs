@@ -5,6 +5,7 @@ mod commands;
 mod connection;
 mod failure;
 mod fault_filter;
+mod import;
 mod input;
 mod lines;
 mod listing;

@@ -13,8 +13,10 @@ mod demo;
 mod doctor;
 mod enqueue;
 mod eval;
+mod events;
 mod faults;
 mod groups;
+mod import;
 mod instances;
 mod jobs;
 mod message;
@@ -22,7 +24,9 @@ mod namespaces;
 mod pause;
 mod policies;
 mod processes;
+mod publish;
 mod queues;
+mod records;
 mod recover;
 mod recoveries;
 mod repairs;
@@ -55,6 +59,7 @@ pub enum Command {
     Start(start::Start),
     Message(message::Message),
     Enqueue(enqueue::Enqueue),
+    Publish(publish::Publish),
     Work(work::Work),
     Why(why::Why),
     Doctor(doctor::Doctor),
@@ -71,6 +76,10 @@ pub enum Command {
     Processes(processes::Processes),
     #[command(subcommand)]
     Instances(instances::Instances),
+    #[command(subcommand)]
+    Records(records::Records),
+    #[command(subcommand)]
+    Events(events::Events),
     #[command(subcommand)]
     Faults(faults::Faults),
     #[command(subcommand)]
@@ -119,6 +128,9 @@ impl Command {
             Self::Start(command) => command.run(&client()?, output).await,
             Self::Message(command) => command.run(&client()?, output).await,
             Self::Enqueue(command) => command.run(&client()?, output).await,
+            Self::Publish(command) => command.run(&client()?, output).await,
+            Self::Records(command) => command.run(&client()?, output).await,
+            Self::Events(command) => command.run(&client()?, output).await,
             Self::Work(command) => command.run(connection, output).await,
             Self::Why(command) => command.run(&client()?, output).await,
             Self::Doctor(command) => command.run(connection, output).await,

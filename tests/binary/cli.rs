@@ -11,7 +11,7 @@ fn enqueue(shell: &Shell, arguments: &str) -> String {
     text(&shell.json(&format!("enqueue {arguments}"))["ids"][0]).to_owned()
 }
 
-fn column(list: &Value, field: &str) -> Value {
+pub fn column(list: &Value, field: &str) -> Value {
     list["items"]
         .as_array()
         .unwrap()

@@ -7,6 +7,7 @@ use weirgate_api::{CloudEvent, Json, RecordChange, Time};
 use super::{Lineage, OWN_PREFIX};
 use crate::data::{Content, Key, Row, TableSpec, Text};
 use crate::records::Name;
+use crate::subscriptions::fits;
 
 #[derive(Debug, Clone, Encode, Decode)]
 pub struct Event {
@@ -136,15 +137,11 @@ impl Event {
         }
     }
 
-    /// A pattern is a type, or the beginning of one and then `*`.
+    /// By the patterns of subscriptions.
     pub fn has_type(&self, pattern: &str) -> bool {
-        let fits = |kind: &str| match pattern.strip_suffix('*') {
-            Some(beginning) => kind.starts_with(beginning),
-            None => kind == pattern,
-        };
         match &self.subject {
-            Subject::Record(record) => fits(&record.kind()),
-            Subject::Published(published) => fits(&published.kind),
+            Subject::Record(record) => fits(pattern, &record.kind()),
+            Subject::Published(published) => fits(pattern, &published.kind),
         }
     }
 

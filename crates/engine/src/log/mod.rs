@@ -6,7 +6,8 @@ mod publishing;
 use minicbor::{Decode, Encode};
 
 pub use self::event::{Edge, Event, OfRecord, Published, Subject};
-pub(crate) use self::publishing::{check, check_type, publish, publish_own};
+pub use self::publishing::check;
+pub(crate) use self::publishing::{check_type, publish, publish_own};
 use crate::data::{Key, Row, TableSpec, Text};
 use crate::hospital::{Failure, Kind};
 use crate::rejection::{Handled, Stop};

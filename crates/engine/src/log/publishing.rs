@@ -31,7 +31,7 @@ pub(crate) fn check_type(kind: &str) -> Checked {
     }
 }
 
-pub(crate) fn check(event: &CloudEvent) -> Checked {
+pub fn check(event: &CloudEvent) -> Checked {
     for name in ["specversion", "id", "source", "type"] {
         let text = event.text(name).unwrap_or_default();
         if text.is_empty() {

@@ -72,7 +72,7 @@ pub(super) fn check(definition: &ScheduleDefinition) -> Checked {
 fn check_action(action: &Action) -> Result<Verb, Rejection> {
     let (verb, target) = verb(action)?;
     if verb == Verb::Publish {
-        log::check_type(target)?;
+        log::check_type(target).map_err(|error| error.within("publish"))?;
     }
     if verb == Verb::Recover {
         return check_recovery(action).map(|()| verb);

@@ -23,7 +23,7 @@ pub use self::control::Control;
 pub use self::cursor::{Cursor, Run};
 pub(crate) use self::index::{Listener, Topic};
 pub(crate) use self::reading::{catch_up, dispatch};
-pub(crate) use self::rule::{Rule, check};
+pub(crate) use self::rule::{Rule, check, fits};
 pub(crate) use self::trial::try_slice;
 pub(crate) use self::undelivered::{Undelivered, retry};
 use crate::data::{Data, Text};

@@ -100,7 +100,7 @@ fn binary(
     };
     match (json, str::from_utf8(body)) {
         (Some(json), _) => event.set("data", &json),
-        (_, Ok(text)) if media.is_some_and(is_text) => event.set("data", &text),
+        (_, Ok(text)) if media.is_none_or(is_text) => event.set("data", &text),
         _ => event.set("data_base64", &BASE64_STANDARD.encode(body)),
     }
     Ok(event)
