@@ -20,18 +20,28 @@ pub struct Route {
     pub during: Range<i64>,
 }
 
-/// What a paced recovery waits behind. A breaker with no job to probe with would never close, so that is let by.
+/// What a paced recovery waits behind. A breaker that needs new jobs to close is let by.
 pub(crate) fn obstacles(
     tx: &mut Tx,
     queue: Option<&Text>,
     process: Option<&Text>,
 ) -> Handled<Vec<Cause>> {
     let mut causes = stops(tx, queue, process)?;
-    if let Some(queue) = queue {
-        let counts = tx.require::<Queue>(&**queue)?.counts();
-        causes.retain(|cause| cause.code != "breaker" || counts.ready() + counts.leased > 0);
+    if let Some(queue) = queue
+        && needs_new_probes(&*tx.require::<Queue>(&**queue)?)
+    {
+        causes.retain(|cause| cause.code != "breaker");
     }
     Ok(causes)
+}
+
+/// It has no job to probe with, or only jobs that may all be bad. The square keeps the pile of a long outage small.
+fn needs_new_probes(queue: &Queue) -> bool {
+    let counts = queue.counts();
+    let candidates = counts.ready() + counts.leased;
+    queue.open_breaker().is_some_and(|open| {
+        candidates == 0 || candidates + counts.blocked <= open.failed_probes.isqrt().into()
+    })
 }
 
 /// What stops the work of this queue and process now, apart from the limits that only slow it.

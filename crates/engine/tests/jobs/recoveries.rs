@@ -1,6 +1,7 @@
 //! Bulk recovery: its pace, its counts, and what steers it.
 
 use serde_json::{Value, json};
+use weirgate_api::DefinitionKind::Policy;
 use weirgate_api::{
     ItemOutcome, JobError, NewPause, Recovery as View, RecoveryState, Time, Variables,
 };
@@ -13,7 +14,9 @@ use weirgate_engine::{
     Code, Command, Mode, Outcome, Question, Rejection, Request, Sandbox, Target,
 };
 
-use crate::script::{BEGINNING, QUEUE, define_queue, enqueue, finish, job, lease};
+use crate::script::{
+    BEGINNING, QUEUE, define, define_queue, enqueue, finish, job, lease, lease_from,
+};
 
 const MINUTE: i64 = 60_000;
 
@@ -32,6 +35,10 @@ fn with_faults(count: usize, test: impl Fn(&mut Ward)) {
 
 impl Ward {
     fn fail_all(&mut self, message: &str) -> usize {
+        self.fail_in(QUEUE, message)
+    }
+
+    fn fail_in(&mut self, queue: &str, message: &str) -> usize {
         let outcome = Outcome::Fail {
             error: JobError {
                 message: message.into(),
@@ -41,7 +48,9 @@ impl Ward {
             variables: Variables::default(),
         };
         let mut failed = 0;
-        while let deliveries @ [_, ..] = &self.0.call(lease(1000)).unwrap().deliveries()[..] {
+        while let deliveries @ [_, ..] =
+            &self.0.call(lease_from(queue, 1000)).unwrap().deliveries()[..]
+        {
             let results = deliveries
                 .iter()
                 .map(|delivery| Ok(finish(delivery, outcome.clone())));
@@ -333,6 +342,10 @@ fn a_bad_recovery_is_refused_with_its_cause() {
         ward.recover(json!({"at": after(MINUTE), "name": "night"}));
         for (fields, cause) in [
             (json!({"all": false}), "the filter is empty"),
+            (
+                json!({"all": false, "filter": {"category": "needs_recovery"}}),
+                "the filter is empty",
+            ),
             (json!({"batch": 5}), "batch needs a rate"),
             (
                 json!({"filter": {"category": "recovered"}}),
@@ -367,5 +380,51 @@ fn a_fault_has_every_attempt_and_a_huge_message_is_cut() {
             lengths,
             [10, 1024, 1024, 1024, 1024, 1024, 1024, 1024, 16 << 10]
         );
+    });
+}
+
+#[test]
+fn bad_jobs_that_keep_a_breaker_open_do_not_hold_a_paced_recovery_for_ever() {
+    with_faults(9, |ward| {
+        let breaker = json!({ "failures": 2, "within": "1h", "probe": "1m" });
+        let queue = define_queue(json!({ "backoff": "0s", "breaker": breaker }));
+        ward.0.call(queue).unwrap();
+        ward.recover(json!({"rate": "2/1m", "batch": 2}));
+        assert_eq!(ward.fail_all("it is bad"), 2);
+        for _ in 0..4 {
+            ward.0.advance(MINUTE);
+            assert_eq!(ward.progress(), (RecoveryState::Running, 2));
+            assert_eq!(ward.fail_all("it is bad"), 1);
+        }
+        ward.0.advance(5 * MINUTE);
+        assert_eq!(ward.progress(), (RecoveryState::Running, 3));
+    });
+}
+
+#[test]
+fn a_batch_ends_at_the_first_item_that_is_barred() {
+    with_faults(1, |ward| {
+        let moving = json!({ "queues": [QUEUE], "then": { "move": "other" } });
+        ward.0.call(define(Policy, "moving", moving)).unwrap();
+        ward.0.call(enqueue(vec![job("b"); 4])).unwrap();
+        ward.fail_all("it moves");
+        ward.0
+            .call(define(Policy, "moving", json!({ "attempts": 1 })))
+            .unwrap();
+        assert_eq!(ward.fail_in("other", "it is down"), 4);
+        let (reach, pause) = (Reach::Queue("other".into()), NewPause::default());
+        ward.0
+            .call(Command::Pause {
+                reach: reach.clone(),
+                pause,
+            })
+            .unwrap();
+        ward.recover(json!({"rate": "3/1m", "batch": 3}));
+        ward.0.advance(5 * MINUTE);
+        assert_eq!(ward.progress(), (RecoveryState::Running, 1));
+        let reason = None;
+        ward.0.call(Command::Resume { reach, reason }).unwrap();
+        ward.0.advance(MINUTE / 2);
+        assert_eq!(ward.progress(), (RecoveryState::Running, 4));
     });
 }

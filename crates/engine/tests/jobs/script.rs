@@ -51,8 +51,12 @@ pub fn define_queue(fields: Value) -> Command {
 }
 
 pub fn lease(max: u32) -> Command {
+    lease_from(QUEUE, max)
+}
+
+pub fn lease_from(queue: &str, max: u32) -> Command {
     Command::Lease(LeaseOrder {
-        queue: QUEUE.into(),
+        queue: queue.into(),
         max,
         length: None,
         worker: None,

@@ -41,6 +41,8 @@ pub(crate) fn advance(tx: &mut Tx, id: i64) -> Handled {
         obstacle.as_ref().map(|cause| &*cause.detail),
     );
     if obstacle.is_some() {
+        // The rest of this round would go together with the next one.
+        recovery.round_left = 0;
         recovery.save(tx, now + PATIENCE_MS);
         return Ok(());
     }
@@ -57,13 +59,19 @@ pub(crate) fn advance(tx: &mut Tx, id: i64) -> Handled {
 
 /// What bars the work of the next item. Retrying behind a bar would let it all out at once later, against the pace.
 pub(crate) fn next_obstacles(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<Cause>> {
-    if recovery.pace.rate().is_none() || recovery.action() == RecoveryAction::Abort {
+    if !heeds_obstacles(recovery) {
         return Ok(Vec::new());
     }
     let next = faults_from(tx, recovery, recovery.counts.position())?[0];
-    let Some(fault) = tx.get::<Fault>(next)? else {
-        return Ok(Vec::new());
-    };
+    let fault = tx.get::<Fault>(next)?;
+    fault.map_or(Ok(Vec::new()), |fault| obstacles(tx, &fault))
+}
+
+fn heeds_obstacles(recovery: &Recovery) -> bool {
+    recovery.pace.rate().is_some() && recovery.action() != RecoveryAction::Abort
+}
+
+fn obstacles(tx: &mut Tx, fault: &Fault) -> Handled<Vec<Cause>> {
     let process = fault.place.as_ref().map(|place| &place.process);
     diagnosis::obstacles(tx, fault.queue.as_ref(), process)
 }
@@ -115,6 +123,10 @@ fn act(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<ItemOutcome>> {
             round: recovery.rounds,
         };
         let outcome = act_on(tx, fault, recovery, &actor, mended);
+        if matches!(outcome, Ok(ItemOutcome::Remaining)) {
+            left = 0;
+            return Ok(());
+        }
         left -= u64::from(matches!(outcome, Ok(ItemOutcome::Done) | Err(_)));
         outcomes.push(outcome?);
         Ok(())
@@ -122,6 +134,7 @@ fn act(tx: &mut Tx, recovery: &Recovery) -> Handled<Vec<ItemOutcome>> {
     Ok(outcomes)
 }
 
+/// An item that is barred remains.
 fn act_on(
     tx: &mut Tx,
     fault: i64,
@@ -131,8 +144,11 @@ fn act_on(
 ) -> Handled<ItemOutcome> {
     let target = Target::Fault(fault);
     let acted = tx.attempt(|tx| {
-        if tx.get::<Fault>(fault)?.is_none() {
+        let Some(open) = tx.get::<Fault>(fault)? else {
             return Ok(ItemOutcome::Skipped);
+        };
+        if heeds_obstacles(recovery) && !obstacles(tx, &open)?.is_empty() {
+            return Ok(ItemOutcome::Remaining);
         }
         match recovery.action() {
             RecoveryAction::Retry => {

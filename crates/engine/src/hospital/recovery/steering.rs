@@ -1,7 +1,8 @@
 //! What operators ask of a recovery: create, pause, resume, re-pace and cancel.
 
 use weirgate_api::{
-    FaultCategory, Id, Json, NewRecovery, RecoveryAction, RecoveryPace, RecoveryState, Time,
+    FaultCategory, FaultFilter, Id, Json, NewRecovery, RecoveryAction, RecoveryPace, RecoveryState,
+    Time,
 };
 
 use super::{ACTIONS, Counts, Portion, Recovery, position_of};
@@ -66,7 +67,12 @@ pub fn check(new: &NewRecovery) -> Checked {
     {
         return refuse("a recovery acts on open faults only; leave the filter's category out");
     }
-    if new.filter == Default::default() && !new.all {
+    // The only category that is left narrows nothing.
+    let narrowing = FaultFilter {
+        category: None,
+        ..new.filter.clone()
+    };
+    if narrowing == FaultFilter::default() && !new.all {
         return refuse(
             "the filter is empty, and so matches every open fault; narrow it, or ask for all",
         );
