@@ -106,6 +106,22 @@ pub(crate) fn newest_model(tx: &mut Tx, process: &str) -> Handled<Option<Arc<mod
     ))
 }
 
+/// The process is deployed, and none of its latest versions has the element.
+pub(crate) fn lacks_element(tx: &mut Tx, process: &str, element: &str) -> Handled<bool> {
+    const SEARCHED_VERSIONS: usize = 20;
+    let Some(newest) = tx.get::<Process>(process)? else {
+        return Ok(false);
+    };
+    for version in (1..=newest.version).rev().take(SEARCHED_VERSIONS) {
+        let version = tx.require::<Version>(Version::key_of(process, version))?;
+        let definition = tx.require::<Definition>(version.definition)?;
+        if definition.model().element(element).is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 impl Definition {
     pub(super) fn model(&self) -> &Arc<model::Process> {
         self.model.get_or_init(|| {

@@ -23,7 +23,7 @@ mod trace;
 mod variables;
 
 pub use definition::{Definition, Process, Version};
-pub(crate) use definition::{MessageStart, deploy, newest_model};
+pub(crate) use definition::{MessageStart, deploy, lacks_element, newest_model};
 pub(crate) use delivery::fault_timer;
 pub(crate) use events::{fire_early, fire_timer};
 pub(crate) use flow::Token;

@@ -308,6 +308,8 @@ fn a_policy_that_is_wrong_is_refused_with_its_cause() {
         (moving("a", "a"), "same queue"),
         (moving("c", "a"), "circle"),
         (moving("c", ""), "empty"),
+        (moving("c", "channel:ops"), "count the work as done"),
+        (json!({ "when": "error.cod = 1" }), "error has no \"cod\""),
         (json!({ "queues": [] }), "leave it out"),
         (json!({ "queues": ["full"] }), "limit"),
         (json!({ "attempts": 0 }), "at least 1"),

@@ -151,3 +151,28 @@ fn what_the_model_rules_out_is_refused() {
         json!({ "process": "p", "element": "b", "then": "rethrow" }),
     ));
 }
+
+#[test]
+fn it_waits_for_a_suspended_instance_and_yields_to_a_repair() {
+    for (is_repaired, end) in [(false, Cancelled), (true, Active)] {
+        let (mut w, id) = under(json!({ "then": "abort" }), "start -> a; a: retries 1");
+        let job = w.lease("a").unwrap().job.id;
+        w.call(suspend(id));
+        w.call(finish(job, failure(None, 0, json!({}))));
+        assert_eq!(w.state(id), Suspended);
+        if is_repaired {
+            w.retry(json!({}));
+        }
+        w.call(resume_instance(id));
+        assert_eq!(w.state(id), end);
+    }
+}
+
+#[test]
+fn an_element_must_be_in_some_version_of_the_process() {
+    let mut w = World::with("start -> old");
+    w.deploy("p", "start -> new");
+    let of = |element| policy("it", json!({ "process": "p", "element": element }));
+    assert!(w.refusal(of("odl")).detail.contains("no element \"odl\""));
+    w.batch([of("old"), of("new")]);
+}

@@ -3,6 +3,7 @@
 use super::Action;
 use crate::command::Target;
 use crate::data::Text;
+use crate::due::Errand;
 use crate::hospital::{self, Actor, Closure, Fault};
 use crate::process::{self, Instance, Place};
 use crate::queue::{self, Job};
@@ -17,6 +18,13 @@ pub(crate) fn carry_out(tx: &mut Tx, id: i64, action: &Action) -> Handled {
     let Some(fault) = tx.get::<Fault>(id)? else {
         return Ok(());
     };
+    if let Some(instance) = fault.place.as_ref().map(|place| place.step.instance())
+        && process::is_suspended(tx, instance)?
+    {
+        let (fault, action) = (id, action.clone());
+        process::postpone(tx, instance, Errand::ApplyPolicy { fault, action });
+        return Ok(());
+    }
     let (verb, goes_on) = match action {
         Action::Abort => ("abort", false),
         Action::Skip => ("skip", true),

@@ -15,6 +15,7 @@ const MAX_CONDITION_BYTES: usize = 4 << 10;
 
 type Variable = (&'static str, fn(&Case) -> Value);
 
+const ERROR_FIELDS: [&str; 4] = ["code", "message", "type", "target"];
 const VARIABLES: [Variable; 6] = [
     ("error", |Case { failure, job, .. }| {
         let attempt = job.and_then(Job::current_error);
@@ -76,6 +77,16 @@ pub(super) fn check(when: &str) -> Checked {
     }
     let refuse = |cause: String| Code::InvalidArgument.because(format!("when: {cause}"));
     let condition = Expression::parse(when).map_err(|error| refuse(error.to_string()))?;
+    let paths = condition.paths();
+    let of_error = paths.iter().filter(|path| path.variable == "error");
+    let mut fields = of_error.filter_map(|path| path.properties.first());
+    if let Some(field) = fields.find(|field| !ERROR_FIELDS.contains(&field.as_str())) {
+        return Err(refuse(format!(
+            "error has no {:?}; it has {}",
+            cut(field, 100),
+            ERROR_FIELDS.join(", ")
+        )));
+    }
     match condition
         .names()
         .iter()

@@ -44,6 +44,9 @@ pub(crate) fn check(policy: &PolicyDefinition) -> Checked {
         Some(PolicyAction::Move(to)) if queues.contains(to) => refuse(format!(
             "then: it would move the jobs of queue {to:?} to that same queue"
         )),
+        Some(PolicyAction::Move(to)) if to.starts_with(CHANNEL_QUEUE_PREFIX) => refuse(
+            "then: a channel would send the job as a notification, and so count the work as done; move it to a queue, and put an alert on that",
+        ),
         Some(PolicyAction::Move(to)) => limits::name("then: the queue's name", to),
         Some(PolicyAction::Rethrow)
             if queues
@@ -92,6 +95,12 @@ pub(crate) fn define(tx: &mut Tx, name: &str, policy: &PolicyDefinition) -> Hand
         tx.put(rule);
         Ok(())
     })?;
+    if let (Some(id), Some(element)) = (&policy.process, &policy.element)
+        && process::lacks_element(tx, id, element)?
+    {
+        let detail = format!("process {id:?} has no element {element:?}; give its id in the model");
+        return Err(Code::InvalidArgument.because(detail).within(&within).into());
+    }
     let Some(then) = &policy.then else {
         return Ok(());
     };
