@@ -65,7 +65,8 @@ fn describe(alert: &Alert) -> Text {
         "Next check" => alert.next_check,
         "State" => state(alert),
     ]);
-    for cause in alert.reasons.iter().filter(|cause| is_broken(&cause.code)) {
+    let is_amiss = |code: &str| is_broken(code) || code == "alert_unmatched";
+    for cause in alert.reasons.iter().filter(|cause| is_amiss(&cause.code)) {
         text = text.line("").line(&cause.detail);
     }
     let links = alert.firing.iter().map(|episode| &episode.link);

@@ -43,7 +43,7 @@ impl Schedules {
             Self::Run { name } => {
                 let made = client.run_schedule(&name).await?;
                 output.show(&made, || match made.ids[..] {
-                    [] => Text::of("It begins a recovery if any fault matches; `weirgate schedules show` gives the outcome."),
+                    [] => Text::of("No open fault matches, so nothing was done."),
                     _ => Text::new().lines(&made.ids),
                 })
             }

@@ -30,7 +30,7 @@ impl Client {
         call.keyed().done().await
     }
 
-    /// Runs it out of turn. Gives the id of the job, instance or message.
+    /// Runs it out of turn. Gives the id of the job, instance, message or recovery.
     pub async fn run_schedule(&self, name: &str) -> Result<Ids, Error> {
         let path = ["schedules", name, "run"];
         let call = self.transport.call(Method::POST, &path)?;

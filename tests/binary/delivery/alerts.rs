@@ -262,7 +262,7 @@ async fn a_standing_rule_recovers_after_start_up_and_the_doctor_sees_it_pause_it
     server
         .shell
         .run("schedules run again")
-        .exits(0, "if any fault matches");
+        .exits(0, "No open fault matches");
     server
         .shell
         .until("schedules show again", |rule| rule["counts"]["empty"] == 1);
@@ -300,4 +300,22 @@ async fn a_standing_rule_recovers_after_start_up_and_the_doctor_sees_it_pause_it
             made["note"].is_string()
         });
     assert!(findings(&server).contains(&"recovery_held".into()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn running_a_standing_rule_gives_its_recovery_or_its_error() {
+    let server = Server::start();
+    let rule = "[schedules.again]\nevery = '1d'\naction.recover = 'mail'";
+    apply(
+        &server,
+        &format!("searches.mail.faults.queue = 'mail'\n{rule}"),
+    );
+    fail(&server, "mail", 2, "DOWN", "").await;
+    let shell = &server.shell;
+    let made = shell.json("schedules run again");
+    let show = format!("recoveries show {}", made["ids"][0].as_str().unwrap());
+    let recovery = shell.until(&show, |recovery| recovery["state"] == "finished");
+    assert_eq!(recovery["done"], 2);
+    shell.json("searches delete mail --yes");
+    shell.run("schedules run again").exits(1, "\"mail\"");
 }

@@ -1,10 +1,11 @@
 //! Whether an alert fires, and what keeps it from working.
 
-use weirgate_api::{self as api, Cause, Time, Why};
+use weirgate_api::{self as api, AlertDefinition, Cause, Time, Why};
 
 use super::wording::{about, cause, time, word};
 use crate::alerts::{Alert, FIRING};
 use crate::data::Row;
+use crate::process::Process;
 use crate::queue::{Queue, targets};
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -33,7 +34,7 @@ pub(super) fn from(tx: &mut Tx, first: &str, limit: usize) -> Handled<Vec<api::A
     Ok(views)
 }
 
-/// What needs a person, of every alert.
+/// What may need a person, of every alert.
 pub(super) fn troubles(tx: &mut Tx) -> Handled<Vec<Cause>> {
     let (alerts, mut found) = (tx.all::<Alert>(Alert::TABLE.everything())?, Vec::new());
     tx.each(alerts, |tx, alert| {
@@ -57,6 +58,10 @@ fn reasons(tx: &mut Tx, alert: &Alert) -> Handled<Vec<Cause>> {
         }
         Ok(())
     })?;
+    for absent in absentees(tx, &alert.settings())? {
+        let detail = format!("it watches {absent}, which does not exist yet; check the spelling");
+        causes.push(cause("alert_unmatched", detail, "apply FILE".into(), None));
+    }
     for episode in &alert.firing {
         let mut detail = format!("it fired at {}: {}", time(episode.began), episode.summary);
         if let Some(since) = episode.clear_since {
@@ -69,6 +74,24 @@ fn reasons(tx: &mut Tx, alert: &Alert) -> Handled<Vec<Cause>> {
         cause("not_due", detail, show(), Some(next))
     }));
     Ok(about(&format!("alert {name}"), causes))
+}
+
+/// The queues and the process that it names, and that are not there. A queue appears on first use, so that is no error.
+fn absentees(tx: &mut Tx, alert: &AlertDefinition) -> Handled<Vec<String>> {
+    let (filter, mut absent) = (alert.faults.clone().unwrap_or_default(), Vec::new());
+    let queues = alert.queues.iter().chain(&filter.queue);
+    tx.each(queues.filter(|name| !name.is_empty()), |tx, name| {
+        if tx.get::<Queue>(&**name)?.is_none() {
+            absent.push(format!("queue {}", word(name)));
+        }
+        Ok(())
+    })?;
+    if let Some(id) = filter.process.filter(|id| !id.is_empty())
+        && tx.get::<Process>(&*id)?.is_none()
+    {
+        absent.push(format!("process {}", word(&id)));
+    }
+    Ok(absent)
 }
 
 pub(super) fn explain(tx: &mut Tx, name: &str, why: &mut Why) -> Handled {

@@ -447,3 +447,20 @@ fn after_start_has_one_slot_for_each_start_and_none_when_the_engine_only_reopens
         }
     });
 }
+
+#[test]
+fn an_alert_says_that_a_name_matches_nothing() {
+    play(|stage| {
+        let misspelt = json!({ "faults": { "queue": "mial", "process": "odrer" } });
+        stage.call(define(Alert, NAME, misspelt));
+        assert_eq!(stage.why(), ["alert_unmatched"; 2]);
+        stage.call(define(
+            Alert,
+            NAME,
+            json!({ "queues": [QUEUE], "depth": 5 }),
+        ));
+        assert_eq!(stage.why(), ["alert_unmatched"]);
+        stage.call(enqueue(vec![job("a")]));
+        assert!(stage.why().is_empty());
+    });
+}

@@ -1,7 +1,7 @@
 //! Checks of alerts and recoveries.
 
 use weirgate_api::Severity::{Notice, Warning};
-use weirgate_api::{Finding, Recovery, RecoveryState};
+use weirgate_api::{Cause, Finding, Recovery, RecoveryState};
 use weirgate_engine::wording::word;
 
 use super::chart::NamespaceChart;
@@ -9,9 +9,11 @@ use super::{finding, of_cause};
 
 pub(super) fn alerts(chart: &NamespaceChart) -> Vec<Finding> {
     let causes = chart.health.iter().flat_map(|health| &health.alerts);
-    causes
-        .map(|cause| of_cause(Warning, cause, Vec::new()))
-        .collect()
+    let found = |cause: &Cause| match &*cause.code {
+        "alert_unmatched" => of_cause(Notice, cause, Vec::new()),
+        _ => of_cause(Warning, cause, Vec::new()),
+    };
+    causes.map(found).collect()
 }
 
 pub(super) fn recoveries(chart: &NamespaceChart) -> Vec<Finding> {

@@ -1,20 +1,26 @@
 //! Schedules, and the list of what is coming due.
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::http::StatusCode;
+use tokio::time::timeout;
 use utoipa_axum::routes;
 use weirgate_api::{
-    Definition, DefinitionKind, Ids, NewPause, Page, Paging, Reason, Schedule, ScheduleDefinition,
-    Upcoming, UpcomingFilter,
+    Definition, DefinitionKind, Id, Ids, NewPause, Page, Paging, Reason, RunOutcome, Schedule,
+    ScheduleDefinition, Upcoming, UpcomingFilter,
 };
 use weirgate_engine::data::Row;
 use weirgate_engine::holds::Reach;
-use weirgate_engine::{Command, Due, Outlook, Question, Rejection};
+use weirgate_engine::{Code, Command, Due, Outlook, Question, Rejection, Summons};
 use weirgate_store::Search;
 
 use super::reading::{page, page_size};
 use super::{Routes, definitions, pauses};
 use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal};
+
+/// How long a caller waits for the selection of a standing rule.
+const SELECTING: Duration = Duration::from_secs(20);
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -72,15 +78,38 @@ async fn delete_schedule(
 
 /// Run a schedule now, out of turn
 ///
-/// The answer has the id of the job, instance or message. A standing rule gives none: its recovery follows in a moment.
+/// The answer has the id of the job, instance or message, or of a standing rule's recovery: none if no fault matches.
 #[utoipa::path(post, path = "/schedules/{name}/run", tag = "schedules", params(("name" = String, Path)), responses((status = OK, body = Ids)))]
 async fn run_schedule(
     caller: Caller,
     InPath(name): InPath<String>,
     Body(Nothing {}, receipt): Body<Nothing>,
 ) -> Answer<Ids> {
-    let reply = caller.run(Command::RunSchedule { name }, receipt).await?;
-    Ok(Json(reply.enqueued()))
+    let run = Command::RunSchedule { name: name.clone() };
+    let mut made = caller.run(run, receipt).await?.enqueued();
+    if made.ids.is_empty() {
+        made.ids.extend(recovery_of(caller, name).await?);
+    }
+    Ok(Json(made))
+}
+
+/// Waits until the watcher has selected the faults of a standing rule.
+async fn recovery_of(caller: Caller, name: String) -> Result<Option<Id>, Refusal> {
+    let (rows, mut summoned) = (&caller.namespace.rows, caller.namespace.summoned.clone());
+    while rows.get::<Summons>(&*name).await?.is_some() {
+        if !matches!(timeout(SELECTING, summoned.changed()).await, Ok(Ok(()))) {
+            let detail = format!(
+                "schedule {name:?} is still selecting its faults; `weirgate schedules show` will have the outcome"
+            );
+            return Err(Code::OutcomeUnknown.because(detail).into());
+        }
+    }
+    let mut runs = get_schedule(caller, InPath(name)).await?.0.last.into_iter();
+    let run = runs.find(|run| !matches!(run.outcome, RunOutcome::Missed | RunOutcome::Overlapped));
+    match run.map(|run| (run.id, run.error)).unwrap_or_default() {
+        (_, Some(error)) => Err(Code::WrongState.because(error).into()),
+        (id, None) => Ok(id),
+    }
 }
 
 /// Stop a schedule's runs
