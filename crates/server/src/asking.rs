@@ -46,7 +46,8 @@ impl Hosted {
     /// An engine that is never asked for a batch only reads.
     async fn ask_the_rows(&self, request: Request) -> Result<Told, Refusal> {
         let head = self.rows.get::<Head>(0).await?.unwrap_or_default();
-        let mut engine = Engine::new(usize::MAX);
+        // Inline, it would be part of every future that asks, and a debug build would run out of stack.
+        let mut engine = Box::new(Engine::new(usize::MAX));
         engine.open(head, 0, 0, self.surroundings.presence.now());
         engine.pause_everything(self.surroundings.pause.borrow().clone());
         engine.submit(0, request);
