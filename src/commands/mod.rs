@@ -19,6 +19,7 @@ mod groups;
 mod import;
 mod instances;
 mod jobs;
+mod links;
 mod message;
 mod namespaces;
 mod pause;
@@ -85,6 +86,8 @@ pub enum Command {
     #[command(subcommand)]
     Policies(policies::Policies),
     #[command(subcommand)]
+    Links(links::Links),
+    #[command(subcommand)]
     Searches(searches::Searches),
     #[command(subcommand)]
     Recoveries(recoveries::Recoveries),
@@ -140,6 +143,7 @@ impl Command {
             Self::Instances(command) => command.run(&client()?, output).await,
             Self::Faults(command) => command.run(&client()?, output).await,
             Self::Policies(command) => command.run(&client()?, output).await,
+            Self::Links(command) => command.run(&client()?, output).await,
             Self::Searches(command) => command.run(&client()?, output).await,
             Self::Recover(command) => command.run(&client()?, output).await,
             Self::Abort(command) => command.run(&client()?, output).await,

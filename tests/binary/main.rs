@@ -13,6 +13,7 @@ mod events;
 mod fsync;
 mod http;
 mod import;
+mod links;
 mod outage;
 mod policies;
 mod raw;

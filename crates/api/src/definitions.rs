@@ -61,6 +61,7 @@ kinds! {
     Process(crate::ProcessDefinition): "process", "processes";
     Search(crate::SearchDefinition): "search", "searches";
     Alert(crate::AlertDefinition): "alert", "alerts";
+    Link(crate::LinkDefinition): "link", "links";
     Subscription(crate::SubscriptionDefinition): "subscription", "subscriptions";
 }
 

@@ -38,6 +38,9 @@ pub struct Notification {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Json>,
+    /// For mail: these get it, in place of the channel's addresses. Their domains must be in `mail.allowed_domains`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

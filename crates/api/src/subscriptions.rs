@@ -18,6 +18,9 @@ pub struct SubscriptionDefinition {
     /// With `records`. The default is `create`, `update` and `delete`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on: Option<Vec<RecordChange>>,
+    /// With `records`, in place of `on`: it acts on each record that matches, once in each such period.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub every: Option<Duration>,
     /// Criteria in FEEL. The default is every event.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
@@ -97,4 +100,7 @@ pub struct Reaction {
     pub subject: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+    /// For `notify` by mail: an address or a list of them, in place of the channel's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Json>,
 }

@@ -33,6 +33,7 @@ mod credentials;
 mod diagnosis;
 mod error;
 mod leases;
+mod links;
 mod outcome;
 mod policies;
 mod records;

@@ -106,6 +106,9 @@ pub(crate) enum Errand {
         #[n(2)]
         source: Text,
     },
+    /// Linked changes are waiting.
+    #[n(25)]
+    Propagate,
     #[n(9)]
     Recover {
         #[n(0)]
@@ -271,6 +274,7 @@ impl Item {
                         before,
                         source,
                     } => records::sever(tx, record, *before, source),
+                    Errand::Propagate => records::propagate(tx),
                     Errand::Admit { queue } => queue::admit(tx, queue),
                     Errand::ForgetReceipt { by, key } => {
                         tx.delete::<Receipt>(Receipt::key_of(by, key));

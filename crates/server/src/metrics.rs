@@ -13,7 +13,7 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
-use weirgate_api::{Alert, Duration, Percentiles, Queue, Subscription};
+use weirgate_api::{Alert, Duration, LinkType, Percentiles, Queue, Subscription};
 use weirgate_engine::Question;
 use weirgate_engine::alerts::MAX_ALERTS;
 
@@ -205,6 +205,24 @@ const OF_ALERT: Metric<Alert> = gauge(
     |alert| one(alert.firing.len() as f64),
 );
 
+const OF_LINK_TYPE: &[Metric<LinkType>] = &[
+    counter(
+        "weirgate_link_updates",
+        "Updates that the type of link has passed on.",
+        |kind| one(kind.updates as f64),
+    ),
+    counter(
+        "weirgate_link_events",
+        "Events of sources that the type of link has made.",
+        |kind| one(kind.events as f64),
+    ),
+    gauge(
+        "weirgate_link_pending",
+        "Targets whose update has not reached all their sources.",
+        |kind| one(kind.pending as f64),
+    ),
+];
+
 fn one(value: f64) -> Samples {
     vec![(None, value)]
 }
@@ -231,6 +249,7 @@ struct Reading {
     hosted: Arc<Hosted>,
     lateness: Option<Duration>,
     queues: Vec<Queue>,
+    link_types: Vec<LinkType>,
     alerts: Vec<Alert>,
     is_incomplete: bool,
     subscriptions: Vec<Subscription>,
@@ -242,6 +261,7 @@ impl Reading {
         let (mut lateness, mut queues, mut is_incomplete) = (None, Vec::new(), false);
         let mut alerts = Vec::new();
         let (mut subscriptions, mut lacks_subscriptions) = (Vec::new(), false);
+        let mut link_types = Vec::new();
         // Only the server that runs a namespace reports its work, so that a sum over servers counts each job once.
         if hosted.unavailable().is_none() {
             let (health, told, found, page) = tokio::join!(
@@ -253,6 +273,8 @@ impl Reading {
             lateness = health.ok().map(|told| told.health().lateness);
             alerts = told.map(|told| told.alerts()).unwrap_or_default();
             is_incomplete = !found.as_ref().is_ok_and(|found| found.len() <= MAX_QUEUES);
+            let told = hosted.promptly(hosted.ask(Question::LinkTypes)).await;
+            link_types = told.map(|told| told.link_types()).unwrap_or_default();
             queues = found.unwrap_or_default();
             queues.truncate(MAX_QUEUES);
             lacks_subscriptions = !page
@@ -266,6 +288,7 @@ impl Reading {
         Self {
             hosted,
             lateness,
+            link_types,
             queues,
             alerts,
             is_incomplete,
@@ -312,6 +335,7 @@ impl Collector for Scrape {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let (mut namespaces, mut queues, mut alerts) = (Vec::new(), Vec::new(), Vec::new());
         let mut subscriptions = Vec::new();
+        let mut link_types = Vec::new();
         for reading in &self.0 {
             namespaces.push((vec![reading.label()], reading));
             for alert in &reading.alerts {
@@ -320,12 +344,18 @@ impl Collector for Scrape {
             for it in &reading.subscriptions {
                 subscriptions.push((vec![reading.label(), ("subscription", &*it.name)], it));
             }
+            for kind in &reading.link_types {
+                link_types.push((vec![reading.label(), ("link", &*kind.name)], kind));
+            }
             for queue in &reading.queues {
                 queues.push((vec![reading.label(), ("queue", &*queue.name)], queue));
             }
         }
         for metric in OF_NAMESPACE {
             metric.encode(&mut encoder, &namespaces)?;
+        }
+        for metric in OF_LINK_TYPE {
+            metric.encode(&mut encoder, &link_types)?;
         }
         for metric in OF_QUEUE {
             metric.encode(&mut encoder, &queues)?;

@@ -4,6 +4,7 @@ mod alerts;
 mod breaker;
 mod channels;
 mod push;
+mod recipients;
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};

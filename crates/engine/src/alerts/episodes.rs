@@ -249,6 +249,7 @@ impl Episode {
             subject: escaped(subject),
             text: format!("{}\n\n{}", String::from_iter(lines).trim_end(), self.link),
             data: Some(Json::of(&data).expect("it is JSON")),
+            to: None,
         };
         let payload = Json::of(&notification).expect("a notification is JSON");
         let (queue, key) = (targets::of_channel(channel), self.id.to_string());

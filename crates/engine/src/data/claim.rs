@@ -60,6 +60,11 @@ impl Claim {
         Packed::new().tag(21)
     }
 
+    /// Held by the open fault of a reminder about this record.
+    pub(crate) fn failed_reminder(subscription: &str, record: &str) -> Packed {
+        Packed::new().tag(25).text(subscription).text(record)
+    }
+
     pub(crate) fn holder(tx: &mut Tx, name: &Packed) -> Handled<Option<i64>> {
         Ok(tx.get::<Self>(name.clone())?.map(|claim| claim.holder))
     }

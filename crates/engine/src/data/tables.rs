@@ -91,6 +91,8 @@ tables! {
     events: log::Event,
     records: records::Record,
     links: records::Link,
+    link_types: records::LinkType,
+    ripples: records::Ripple,
     rules: subscriptions::Rule,
     cursors: subscriptions::Cursor,
     topics: subscriptions::Topic,

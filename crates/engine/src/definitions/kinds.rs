@@ -9,6 +9,7 @@ use crate::hospital;
 use crate::limits::{self, Checked};
 use crate::process::{Process, Settings};
 use crate::queue::{self, Queue};
+use crate::records::LinkType;
 use crate::rejection::Handled;
 use crate::schedules;
 use crate::subscriptions;
@@ -28,6 +29,7 @@ pub(crate) fn check(name: &str, definition: &Definition) -> Checked {
         Definition::Channel(channel) => queue::targets::check_channel(name, channel),
         Definition::Policy(policy) => hospital::policy::check(policy),
         Definition::Process(process) => Settings::check(process),
+        Definition::Link(_) => Ok(()),
         Definition::Search(search) => hospital::check_search(search),
         Definition::Subscription(subscription) => subscriptions::check(subscription),
     }
@@ -43,6 +45,7 @@ pub(super) fn install(tx: &mut Tx, name: &str, definition: &Definition) -> Handl
         Definition::Policy(policy) => hospital::policy::define(tx, name, policy),
         Definition::Process(process) => Settings::define(tx, name, process),
         Definition::Subscription(subscription) => subscriptions::define(tx, name, subscription),
+        Definition::Link(link) => LinkType::define(tx, name, link),
         Definition::Search(_) => Ok(()),
     }
 }
@@ -57,6 +60,7 @@ pub(super) fn uninstall(tx: &mut Tx, kind: DefinitionKind, name: &str, by: &Text
         DefinitionKind::Policy => hospital::policy::delete(tx, name),
         DefinitionKind::Process => Settings::undefine(tx, name),
         DefinitionKind::Subscription => subscriptions::delete(tx, name, by),
+        DefinitionKind::Link => LinkType::undefine(tx, name),
         DefinitionKind::Search => Ok(()),
     }
 }

@@ -26,6 +26,8 @@ pub struct Health {
     pub set_aside: Vec<String>,
     /// Schedules and timer start events whose last firing failed.
     pub failed_runs: Vec<Cause>,
+    /// Types of links whose fan-out is large or behind.
+    pub fan_out: Vec<Cause>,
     /// Alerts that fire, or do not work.
     pub alerts: Vec<Cause>,
     /// Whose purge is far behind, and by how much.
@@ -55,6 +57,7 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
         unpurged: (tx.purge.behind(tx.now()))
             .map(|(owner, lag)| (owner.to_string(), length(lag)))
             .collect(),
+        fan_out: super::links::troubles(tx, |_| true)?,
         failed_runs: schedules::failures(tx)?,
         alerts: alerts::troubles(tx)?,
         suspended: suspended(tx)?,

@@ -4,6 +4,7 @@ mod alerts;
 mod health;
 mod instances;
 mod jobs;
+mod links;
 mod messages;
 mod queues;
 mod recoveries;
@@ -34,6 +35,7 @@ pub enum Question {
     QueuesFrom(String, usize),
     Pauses,
     Blackouts,
+    LinkTypes,
     Health,
     /// So many schedules, from this name on.
     SchedulesFrom(String, usize),
@@ -54,6 +56,7 @@ pub enum Told {
     Queues(Vec<api::Queue>),
     Pauses(Vec<api::Pause>),
     Blackouts(Vec<api::Blackout>),
+    LinkTypes(Vec<api::LinkType>),
     Health(Box<Health>),
     Schedules(Vec<api::Schedule>),
     Alerts(Vec<api::Alert>),
@@ -128,6 +131,13 @@ impl Told {
         causes
     }
 
+    pub fn link_types(self) -> Vec<api::LinkType> {
+        let Self::LinkTypes(kinds) = self else {
+            unreachable!("{self:?}")
+        };
+        kinds
+    }
+
     pub fn pauses(self) -> Vec<api::Pause> {
         let Self::Pauses(pauses) = self else {
             unreachable!("{self:?}")
@@ -155,6 +165,7 @@ pub(crate) fn answer(tx: &mut Tx, question: &Question) -> Handled<Told> {
         Question::Obstacles(route) => Told::Causes(recoveries::along(tx, route)?),
         Question::Subscriptions(survey) => Told::Subscriptions(survey.slice(tx)?),
         Question::Trial(asked) => Told::Trial(crate::subscriptions::try_slice(tx, asked)?),
+        Question::LinkTypes => Told::LinkTypes(links::list(tx)?),
         Question::Pauses => Told::Pauses(holds::pauses(tx)?),
         Question::Blackouts => Told::Blackouts(holds::blackouts(tx)?),
     })
@@ -177,6 +188,7 @@ const BY_NAME: &[ByName] = &[
     schedules::explain,
     alerts::explain,
     subscriptions::explain,
+    links::explain,
     messages::explain_name,
     recoveries::explain_name,
 ];

@@ -8,7 +8,7 @@ use super::{Closing, Closure, Failure, Fault, census, signature};
 use crate::data::{Finished, Text};
 use crate::definitions::Happening;
 use crate::due::{Due, Errand};
-use crate::log::Event;
+use crate::log::{Event, Lineage, feed};
 use crate::process::{self, Instance, Place};
 use crate::purge::{Owner, Relic};
 use crate::queue::Job;
@@ -69,8 +69,24 @@ pub(crate) fn admit_event(
     let fault = Fault {
         event: Some((subscription.clone(), event.position)),
         business_key: event.record().map(|record| record.name.id.clone()),
+        earlier_faults: event.lineage.map(|lineage| lineage.faults),
         after,
         ..new(tx, failure)
+    };
+    admit(tx, fault, None)
+}
+
+/// A fault that holds no work: it tells that `what` happened because of the failure.
+pub(crate) fn admit_notice(
+    tx: &mut Tx,
+    what: &str,
+    failure: Failure,
+    lineage: Lineage,
+) -> Handled<i64> {
+    let message = format!("{what}: {}", failure.message);
+    let fault = Fault {
+        earlier_faults: Some(lineage.faults),
+        ..new(tx, Failure::new(failure.kind, &failure.code, &message))
     };
     admit(tx, fault, None)
 }
@@ -84,6 +100,7 @@ pub(crate) fn note_attempt(tx: &mut Tx, job: &Job, failure: Failure) -> Handled 
         &Happening::BY_TIME.into(),
         Closure::RetriedAutomatically,
     )
+    .map(drop)
 }
 
 pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handled {
@@ -91,12 +108,11 @@ pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handle
     if let Some(place) = &fault.place {
         process::count_faults(tx, place.step.instance(), -1)?;
     }
-    if fault.event.is_some() {
-        tx.delete::<Undelivered>(id);
-    }
+    Undelivered::discard(tx, &fault)?;
     tx.delete::<Fault>(id);
     census::remove(tx, &fault)?;
-    file(tx, fault, by, closure)
+    let filed = file(tx, fault, by, closure)?;
+    feed::fault_changed(tx, &filed.0)
 }
 
 fn admit(tx: &mut Tx, mut fault: Fault, rule: Option<&Rule>) -> Handled<i64> {
@@ -107,15 +123,24 @@ fn admit(tx: &mut Tx, mut fault: Fault, rule: Option<&Rule>) -> Handled<i64> {
     }
     if let Some(place) = &fault.place {
         process::count_faults(tx, place.step.instance(), 1)?;
+        let instance = tx.require::<Instance>(place.step.instance())?;
+        let lineages = [tx.lineage, instance.lineage.as_deref().copied()];
+        fault.earlier_faults = lineages.into_iter().flatten().map(|it| it.faults).max();
     }
     census::add(tx, &mut fault)?;
     if let Some(mended) = fault.after {
         recovery::relapse(tx, mended)?;
     }
+    feed::fault_changed(tx, &fault)?;
     Ok(tx.put(fault).id)
 }
 
-fn file(tx: &mut Tx, mut fault: Fault, by: &Text, closure: Closure) -> Handled {
+fn file(
+    tx: &mut Tx,
+    mut fault: Fault,
+    by: &Text,
+    closure: Closure,
+) -> Handled<Arc<Finished<Fault>>> {
     fault.closing = Some(Closing {
         at: tx.now(),
         by: by.clone(),
@@ -127,8 +152,7 @@ fn file(tx: &mut Tx, mut fault: Fault, by: &Text, closure: Closure) -> Handled {
         None => Owner::Queue(fault.queue.clone().unwrap_or_default()),
     };
     tx.ended.push((owner, Relic::Fault(fault.id)));
-    tx.put(Finished(fault));
-    Ok(())
+    Ok(tx.put(Finished(fault)))
 }
 
 fn of_job(tx: &mut Tx, job: &Job, failure: Failure) -> Fault {
@@ -138,6 +162,7 @@ fn of_job(tx: &mut Tx, job: &Job, failure: Failure) -> Fault {
         queue: Some(job.queue.clone()),
         place: job.task.as_ref().map(|task| task.place.clone()),
         business_key: job.business_key().cloned(),
+        earlier_faults: job.earlier_faults,
         policy: job.policy().cloned(),
         worker: attempt.and_then(|attempt| attempt.worker.clone()),
         target: attempt.and_then(|attempt| attempt.target.clone()),
@@ -165,5 +190,6 @@ fn new(tx: &mut Tx, failure: Failure) -> Fault {
         policy_problem: None,
         after: None,
         event: None,
+        earlier_faults: None,
     }
 }

@@ -111,6 +111,9 @@ pub struct Fault {
     /// The subscription that failed, and the position of the event.
     #[n(20)]
     pub event: Option<(Text, i64)>,
+    /// How many faults have led to it, each through a subscription to the one before.
+    #[n(16)]
+    pub earlier_faults: Option<u8>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]

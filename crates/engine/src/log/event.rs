@@ -23,7 +23,10 @@ pub struct Event {
     #[n(4)]
     pub lineage: Option<Lineage>,
     #[n(5)]
-    pub(super) descendants: u32,
+    pub(super) descendants: u64,
+    /// The most records that one linked change among its descendants has reached.
+    #[n(6)]
+    pub(super) fan_out: u64,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -54,6 +57,23 @@ pub struct OfRecord {
     /// The link that was made or removed.
     #[n(6)]
     pub link: Option<Edge>,
+    /// Set for a linked change.
+    #[n(7)]
+    pub via: Option<Box<Via>>,
+    /// Set for a reminder, which is in no log: when its period began.
+    #[n(8)]
+    pub period: Option<i64>,
+}
+
+/// How a linked change came to a record.
+#[derive(Debug, Clone, Encode, Decode, Serialize)]
+pub struct Via {
+    #[n(0)]
+    #[serde(flatten)]
+    pub link: Edge,
+    /// The position of the update with which it began.
+    #[n(1)]
+    pub cause: i64,
 }
 
 /// A link, as seen from its source.
@@ -81,6 +101,16 @@ pub struct Published {
     pub data: Option<Content>,
 }
 
+impl Subject {
+    pub(crate) fn is_own(&self) -> bool {
+        matches!(self, Self::Published(event) if event.kind.starts_with(OWN_PREFIX))
+    }
+
+    pub(super) fn is_linked_change(&self) -> bool {
+        matches!(self, Self::Record(record) if record.via.is_some())
+    }
+}
+
 impl OfRecord {
     pub fn change(&self) -> RecordChange {
         RecordChange::ALL[usize::from(self.change)]
@@ -88,7 +118,12 @@ impl OfRecord {
 
     /// Its type as a CloudEvent.
     fn kind(&self) -> String {
-        format!("{OWN_PREFIX}record.{}", self.change().as_str())
+        format!("{OWN_PREFIX}record.{}", self.change_name())
+    }
+
+    /// As criteria and CloudEvents name it.
+    pub fn change_name(&self) -> &'static str {
+        self.period.map_or(self.change().as_str(), |_| "reminder")
     }
 
     pub fn before(&self) -> Option<&Content> {
@@ -103,15 +138,35 @@ impl OfRecord {
 struct RecordData<'a> {
     class: &'a str,
     id: &'a str,
-    change: RecordChange,
+    change: &'a str,
     version: u64,
     before: Option<Json>,
     after: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     link: &'a Option<Edge>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via: &'a Option<Box<Via>>,
 }
 
 impl Event {
+    pub(crate) fn new(position: i64, at: i64, source: Text, subject: Subject) -> Self {
+        Self {
+            position,
+            at,
+            source,
+            subject,
+            lineage: None,
+            descendants: 0,
+            fan_out: 0,
+        }
+    }
+
+    /// Its record and the beginning of its period, if it is a reminder.
+    pub(crate) fn reminder(&self) -> Option<(&Name, i64)> {
+        self.record()
+            .and_then(|record| Some((&record.name, record.period?)))
+    }
+
     pub fn contents(&self) -> impl Iterator<Item = &Content> {
         let contents = match &self.subject {
             Subject::Record(record) => [record.before.as_ref(), record.after.as_ref()],
@@ -145,16 +200,13 @@ impl Event {
         }
     }
 
-    /// The lineage of the events that an action on this one appends.
-    pub(crate) fn offspring(&self) -> Lineage {
-        let Lineage { origin, depth } = self.lineage.unwrap_or(Lineage {
-            origin: self.position,
-            depth: 0,
-        });
-        Lineage {
-            origin,
-            depth: depth.saturating_add(1),
-        }
+    /// The lineage of the events that an action on this one appends. Those of a reminder count as from outside.
+    pub(crate) fn offspring(&self) -> Option<Lineage> {
+        let own = self.lineage.unwrap_or(Lineage::beginning_at(self.position));
+        self.reminder().is_none().then_some(Lineage {
+            depth: own.depth.saturating_add(1),
+            ..own
+        })
     }
 
     /// `read` gives the values that are stored apart.
@@ -176,7 +228,7 @@ impl Event {
                 );
             }
             Subject::Record(record) => {
-                let (Name { class, id }, change) = (&record.name, record.change());
+                let (Name { class, id }, change) = (&record.name, record.change_name());
                 let before = record.before().map(&mut read).transpose()?;
                 let after = record.after.as_ref().map(read).transpose()?;
                 let (version, link) = (record.version, &record.link);
@@ -192,6 +244,7 @@ impl Event {
                         before,
                         after,
                         link,
+                        via: &record.via,
                     },
                 );
             }
@@ -199,7 +252,10 @@ impl Event {
         let position = self.position.to_string();
         if !cloud.0.contains_key("id") {
             cloud.set("specversion", &"1.0");
-            cloud.set("id", &position);
+            let id = self
+                .reminder()
+                .map(|(name, period)| format!("{period}/{name}"));
+            cloud.set("id", id.as_ref().unwrap_or(&position));
             cloud.set("source", &self.source);
             cloud.set("datacontenttype", &"application/json");
         }

@@ -1,26 +1,22 @@
 //! The log: every change of a record and every published event, in one order.
 
 mod event;
+pub(crate) mod feed;
+mod lineage;
 mod publishing;
 
 use minicbor::{Decode, Encode};
 
-pub use self::event::{Edge, Event, OfRecord, Published, Subject};
+pub use self::event::{Edge, Event, OfRecord, Published, Subject, Via};
+pub use self::lineage::{Lineage, MAX_DEPTH};
 pub use self::publishing::check;
 pub(crate) use self::publishing::{check_type, publish, publish_own};
 use crate::data::{Key, Row, TableSpec, Text};
-use crate::hospital::{Failure, Kind};
-use crate::rejection::{Handled, Stop};
+use crate::rejection::Handled;
 use crate::tx::Tx;
 
 /// The types of Weirgate's own events begin so.
 pub const OWN_PREFIX: &str = "weirgate.";
-/// How many times in a row an action may append an event that sets off the next action.
-pub const MAX_DEPTH: u8 = 32;
-/// Loops that branch would swell long before that depth. So one event may have only so many descendants beyond
-/// [`SHALLOW`].
-const MAX_DESCENDANTS: u32 = 10_000;
-const SHALLOW: u8 = 2;
 
 /// Positions are dense, and begin at 1.
 #[derive(Debug, Clone, Copy, Default, Encode, Decode)]
@@ -34,6 +30,9 @@ pub struct Log {
     /// The events up to here are gone.
     #[n(2)]
     pub groomed: i64,
+    /// How many subscriptions there are to each type of the engine's own events.
+    #[n(3)]
+    pub audience: [i32; feed::TYPES.len()],
 }
 
 impl Row for Log {
@@ -42,15 +41,6 @@ impl Row for Log {
     fn key(&self) -> Key {
         0.into()
     }
-}
-
-/// How an event descends from one that came from outside.
-#[derive(Debug, Clone, Copy, Encode, Decode)]
-pub struct Lineage {
-    #[n(0)]
-    pub origin: i64,
-    #[n(1)]
-    pub depth: u8,
 }
 
 impl Log {
@@ -68,45 +58,16 @@ impl Log {
 /// Gives the event's position.
 pub(crate) fn append(tx: &mut Tx, source: &Text, subject: Subject) -> Handled<i64> {
     let lineage = tx.lineage;
-    if let Some(lineage) = lineage.filter(|lineage| lineage.depth > SHALLOW) {
-        count_descendant(tx, lineage)?;
+    // What only tells of a change that has been made cannot be refused.
+    if let Some(lineage) = lineage.filter(|_| !subject.is_own() && !subject.is_linked_change()) {
+        lineage.extend(tx)?;
     }
     let position = Log::update(tx, |log| log.head += 1)?.head;
     tx.put(Event {
-        position,
-        at: tx.now(),
-        source: source.clone(),
-        subject,
         lineage,
-        descendants: 0,
+        ..Event::new(position, tx.now(), source.clone(), subject)
     });
     Ok(position)
-}
-
-fn count_descendant(tx: &mut Tx, Lineage { origin, depth }: Lineage) -> Handled {
-    let first = tx.get::<Event>(origin)?;
-    let limit = match &first {
-        _ if depth > MAX_DEPTH => format!("a depth of {MAX_DEPTH}"),
-        Some(first) if first.descendants >= MAX_DESCENDANTS => {
-            format!("{MAX_DESCENDANTS} further events")
-        }
-        Some(first) => {
-            tx.put(Event {
-                descendants: first.descendants + 1,
-                ..(**first).clone()
-            });
-            return Ok(());
-        }
-        None => return Ok(()),
-    };
-    let message = format!(
-        "subscriptions feed themselves: event {origin} has led to {limit}; make the criteria exclude what the action writes"
-    );
-    Err(Stop::Failed(Failure::new(
-        Kind::System,
-        "SUBSCRIPTION_LOOP",
-        &message,
-    )))
 }
 
 /// The position of the last event before `time`.

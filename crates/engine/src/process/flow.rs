@@ -9,6 +9,7 @@ use super::{
 };
 use crate::data::{Key, Packed, Row, TableSpec, Text};
 use crate::hospital::{self, Failure};
+use crate::log::feed;
 use crate::queue::{self, Task};
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
@@ -297,6 +298,14 @@ impl Run<'_> {
         }
         if step.has_row {
             self.tx.delete::<Step>(step.key());
+        }
+        if event == Event::Completed {
+            let element = || {
+                self.model
+                    .element(&step.element)
+                    .expect("a step has its element")
+            };
+            feed::step_completed(self.tx, self.instance, step, element)?;
         }
         self.record(step, event, None);
         Ok(())

@@ -16,6 +16,7 @@ use crate::data::{
 };
 use crate::due::{Due, Errand};
 use crate::hospital::Actor;
+use crate::log::{Lineage, feed};
 use crate::purge::{Owner, Relic};
 use crate::rejection::{Code, Handled, Rejection, Stop};
 use crate::tx::Tx;
@@ -53,6 +54,9 @@ pub struct Instance {
     pub recording: Option<Box<super::Recording>>,
     #[n(12)]
     pub suspension: Option<Box<Suspension>>,
+    /// Set if the action of a subscription started it.
+    #[n(13)]
+    pub lineage: Option<Box<Lineage>>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -121,6 +125,7 @@ impl Instance {
             tx.put(self);
             return Ok(());
         }
+        feed::instance_ended(tx, &self)?;
         if let Some(key) = &self.start_key {
             tx.delete::<Claim>(Claim::start_lock(&self.process, key));
             Due::schedule(
@@ -218,10 +223,12 @@ pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
         policy_passes: None,
         ending: None,
         suspension: None,
+        lineage: tx.lineage.map(Box::new),
         business_key,
         start_key,
         recording: super::Settings::recording(tx, &definition.process)?,
     };
+    feed::instance_started(tx, &instance)?;
     instance.save(tx, None)?;
     Run::on(tx, id, |run| {
         let root = Path::root(id);

@@ -65,6 +65,7 @@ pub(crate) fn add_own(tx: &mut Tx, queue: &str, payload: &Json, key: Option<&str
         standing: depth::first_standing(&queue),
         payload: Some(Content::keep(tx, payload)),
         key: key.map(Text::from),
+        earlier_faults: tx.lineage.map(|it| it.faults).filter(|faults| *faults > 0),
         ..new_job(tx, &queue)
     };
     let id = job.id;

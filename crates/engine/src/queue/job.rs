@@ -64,6 +64,9 @@ pub struct Job {
     pub errors: Vec<Attempt>,
     #[n(18)]
     pub payload: Option<Content>,
+    /// How many faults have led to it, if a subscription to faults made it.
+    #[n(19)]
+    pub earlier_faults: Option<u8>,
 }
 
 #[derive(Debug, Clone, Default, Encode, Decode)]

@@ -45,19 +45,26 @@ pub(crate) fn check_channel(name: &str, channel: &ChannelDefinition) -> Checked 
     limits::name("the name of the channel's queue", &of_channel(name))?;
     match (&channel.webhook, &channel.email) {
         (Some(url), None) => check_url("webhook", url),
-        (None, Some(addresses)) if !(1..=MAX_RECIPIENTS).contains(&addresses.len()) => {
-            refuse(format!("email takes 1 to {MAX_RECIPIENTS} addresses"))
-        }
-        (None, Some(addresses)) => match addresses.iter().find(|address| !is_address(address)) {
-            Some(address) => refuse(format!(
-                "{:?} in email is not one plain ASCII address, such as \"on-call@example.org\"",
-                limits::cut(address, 100)
-            )),
-            None => Ok(()),
-        },
+        (None, Some(addresses)) => check_addresses("email", addresses),
         _ => {
             refuse("give either webhook = URL or email = [ADDRESS]; for both, define two channels")
         }
+    }
+}
+
+pub fn check_addresses(what: &str, addresses: &[String]) -> Checked {
+    if !(1..=MAX_RECIPIENTS).contains(&addresses.len()) {
+        let count = addresses.len();
+        return refuse(format!(
+            "{what} takes 1 to {MAX_RECIPIENTS} addresses, not {count}"
+        ));
+    }
+    match addresses.iter().find(|address| !is_address(address)) {
+        Some(address) => refuse(format!(
+            "{:?} in {what} is not one plain ASCII address, such as \"on-call@example.org\"",
+            limits::cut(address, 100)
+        )),
+        None => Ok(()),
     }
 }
 

@@ -176,8 +176,9 @@ fn add(tx: &mut Tx, from: &Name, edge: Edge, source: &Text) -> Handled {
     if present.as_ref().is_some_and(|link| link.made > created) {
         return Ok(());
     }
-    if !target.has_links {
+    if !target.is_target {
         tx.put(Record {
+            is_target: true,
             has_links: true,
             ..(*target).clone()
         });

@@ -1,7 +1,9 @@
 //! Records: business objects whose changes become events.
 
 mod fields;
+mod link_types;
 mod links;
+mod propagation;
 mod writing;
 
 use std::sync::Arc;
@@ -11,8 +13,10 @@ use serde::Serialize;
 use weirgate_api::{RecordChange, RecordName};
 
 pub(crate) use self::fields::is_same;
+pub(crate) use self::link_types::{FanOut, LinkType};
 pub use self::links::{Direction, Link};
 pub(crate) use self::links::{MAX_FOLLOWED, neighbours, sever};
+pub(crate) use self::propagation::{Ripple, propagate};
 pub use self::writing::{MAX_RECORD_BYTES, check};
 pub(crate) use self::writing::{patch, write};
 use crate::data::{Content, Key, Packed, Row, TableSpec, Text};
@@ -74,6 +78,12 @@ pub struct Record {
     /// `None` once it is deleted.
     #[n(6)]
     pub fields: Option<Content>,
+    /// A link may end here.
+    #[n(7)]
+    pub(crate) is_target: bool,
+    /// The position of the last update that came to it by a link.
+    #[n(8)]
+    pub(crate) reached_by: Option<i64>,
 }
 
 impl Row for Record {
@@ -96,6 +106,30 @@ impl Record {
             .filter(|record| record.fields.is_some()))
     }
 
+    /// Its next event, without values.
+    pub(crate) fn bare_event(&self, change: RecordChange) -> OfRecord {
+        OfRecord {
+            name: self.name.clone(),
+            change: change as u8,
+            version: self.version,
+            previous: self.latest,
+            before: None,
+            after: None,
+            link: None,
+            via: None,
+            period: None,
+        }
+    }
+
+    /// Its next event, with a copy of its fields.
+    fn event(&self, tx: &mut Tx, change: RecordChange) -> Handled<OfRecord> {
+        let after = self.fields.as_ref().map(|fields| fields.duplicate(tx));
+        Ok(OfRecord {
+            after: after.transpose()?,
+            ..self.bare_event(change)
+        })
+    }
+
     /// Appends the event of what has just been done to it, and stores it. The event takes over `before`.
     pub(crate) fn announce(
         mut self,
@@ -106,21 +140,16 @@ impl Record {
         link: Option<Edge>,
     ) -> Handled<Arc<Self>> {
         let event = OfRecord {
-            name: self.name.clone(),
-            change: change as u8,
-            version: self.version,
-            previous: self.latest,
             before,
-            after: self
-                .fields
-                .as_ref()
-                .map(|fields| fields.duplicate(tx))
-                .transpose()?,
             link,
+            ..self.event(tx, change)?
         };
         self.latest = log::append(tx, source, Subject::Record(event))?;
         if change == RecordChange::Create {
             self.created = self.latest;
+        }
+        if change == RecordChange::Update && self.is_target {
+            propagation::plan(tx, &self, source)?;
         }
         Ok(tx.put(self))
     }

@@ -131,6 +131,8 @@ fn replace(
         updated: tx.now(),
         latest: row.as_ref().map_or(0, |row| row.latest),
         created: row.as_ref().map_or(0, |row| row.created),
+        is_target: row.as_ref().is_some_and(|row| row.is_target),
+        reached_by: row.as_ref().and_then(|row| row.reached_by),
         has_links: row.is_some_and(|row| row.has_links),
         fields: Some(Content::keep(tx, fields)),
     };

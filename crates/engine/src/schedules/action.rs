@@ -145,6 +145,7 @@ pub(super) fn perform(tx: &mut Tx, schedule: &str, action: &Action, slot: i64) -
                     Err(_) => format!("Schedule {schedule} ran for {:.0}.", slot.0),
                 },
                 data: Some(payload()),
+                to: None,
             });
             let queue = format!("{CHANNEL_QUEUE_PREFIX}{channel}");
             queue::add_own(tx, &queue, &notification.expect("it is JSON"), key)

@@ -1,11 +1,11 @@
 //! What a subscription does with an event that matches, and what can keep it from that.
 
 use weirgate_api::{
-    DefinitionKind, Duration, Json, NewInstance, NewMessage, Notification, PlannedAction, Reaction,
-    Variables,
+    DefinitionKind, Duration, Json, NewInstance, NewMessage, PlannedAction, Reaction, Variables,
 };
 
 use super::facts::{Facts, failed};
+use super::notifying::Notice;
 use super::template::Template;
 use crate::data::Text;
 use crate::definitions::Defined;
@@ -36,8 +36,7 @@ pub(crate) struct Action {
     data: Option<Template>,
     key: Option<Template>,
     ttl: Option<Duration>,
-    subject: Option<Template>,
-    body: Option<Template>,
+    notice: Notice,
 }
 
 /// An observer never fails the work it observes: for these it waits, and lags.
@@ -69,7 +68,7 @@ impl Action {
                 Verb::Notify,
                 "notify",
                 &stated.notify,
-                "payload key subject body",
+                "payload key subject body to",
             ),
             (Verb::Patch, "patch", &to_patch, "linked"),
         ];
@@ -114,12 +113,6 @@ impl Action {
             return refuse("patch and variables must be tables".into());
         }
         limits::duration("ttl", stated.ttl)?;
-        let text = |key: &str, text: &Option<String>| {
-            let template = text
-                .as_deref()
-                .map(|text| Template::of_text(text, of_records));
-            template.transpose().map_err(|error| error.within(key))
-        };
         let data = [&stated.payload, &stated.variables, &stated.patch]
             .into_iter()
             .flatten()
@@ -130,10 +123,9 @@ impl Action {
             data: data
                 .map(|json| Template::of(json, of_records))
                 .transpose()?,
-            key: text("key", &stated.key)?,
+            key: Template::of_field("key", &stated.key, of_records)?,
             ttl: stated.ttl,
-            subject: text("subject", &stated.subject)?,
-            body: text("body", &stated.body)?,
+            notice: Notice::of(stated, of_records)?,
         })
     }
 
@@ -170,10 +162,34 @@ impl Action {
 
     /// Whole or not at all. Events that it appends descend from this one.
     pub fn perform(&self, tx: &mut Tx, subscription: &str, facts: &mut Facts) -> Handled {
-        let outer = tx.lineage.replace(facts.event.offspring());
-        let outcome = tx.attempt(|tx| self.act(tx, subscription, facts));
-        tx.lineage = outer;
-        outcome
+        let lineage = facts.event.offspring();
+        // The engine's own events are never refused, so a loop through them has to end here.
+        let moves_instance = matches!(self.verb, Verb::Start | Verb::Message);
+        let counted = lineage.filter(|_| moves_instance && facts.event.subject.is_own());
+        tx.descending(lineage, |tx| {
+            counted.map_or(Ok(()), |lineage| lineage.extend(tx))?;
+            self.act(tx, subscription, facts)
+        })
+    }
+
+    /// The event tells of a fault of this subscription, or of the queue or process that it feeds, which an earlier
+    /// fault has led to. To act on it would only make another.
+    pub fn is_echo(&self, tx: &mut Tx, subscription: &str, facts: &mut Facts) -> Handled<bool> {
+        let event = facts.event;
+        if !event
+            .lineage
+            .is_some_and(|it| it.faults > 1 && it.origin == event.position)
+        {
+            return Ok(false);
+        }
+        let fault: serde_json::Value = facts.cloud_event(tx)?.0["data"].parse().unwrap_or_default();
+        Ok(fault["subscription"] == subscription
+            || match self.verb {
+                Verb::Enqueue => fault["queue"] == self.target,
+                Verb::Notify => fault["queue"] == queue::targets::of_channel(&self.target),
+                Verb::Start => fault["process"] == self.target,
+                Verb::Message | Verb::Publish | Verb::Patch => false,
+            })
     }
 
     fn act(&self, tx: &mut Tx, subscription: &str, facts: &mut Facts) -> Handled {
@@ -210,7 +226,7 @@ impl Action {
                 .map(drop)
             }
             Verb::Notify => {
-                let notification = self.notification(tx, subscription, facts, data)?;
+                let notification = self.notice.write(tx, subscription, target, facts, data)?;
                 let payload = Json::of(&notification).expect("a notification is JSON");
                 queue::add_own(
                     tx,
@@ -234,7 +250,9 @@ impl Action {
         match self.verb {
             Verb::Start | Verb::Message => drop(variables(&data)?),
             Verb::Notify => {
-                let notification = self.notification(tx, subscription, facts, data)?;
+                let notification =
+                    self.notice
+                        .write(tx, subscription, &self.target, facts, data)?;
                 data = Json::of(&notification).expect("a notification is JSON");
             }
             Verb::Enqueue | Verb::Publish | Verb::Patch => {}
@@ -269,31 +287,6 @@ impl Action {
             _ => Json::of(event),
         };
         Ok(json.expect("an event is JSON"))
-    }
-
-    fn notification(
-        &self,
-        tx: &mut Tx,
-        subscription: &str,
-        facts: &mut Facts,
-        data: Json,
-    ) -> Handled<Notification> {
-        let event = facts.cloud_event(tx)?;
-        let about = ["type", "subject"]
-            .map(|name| event.text(name).unwrap_or_default())
-            .join(" ");
-        let mut text = |template: &Option<Template>| {
-            template
-                .as_ref()
-                .map(|template| template.text(tx, facts))
-                .transpose()
-        };
-        Ok(Notification {
-            subject: text(&self.subject)?
-                .unwrap_or_else(|| format!("{subscription}: {}", about.trim())),
-            text: text(&self.body)?.unwrap_or_else(|| data.text().into()),
-            data: Some(data),
-        })
     }
 
     /// A record that has been deleted since needs no patch.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 use weirgate_api::{RecoveryPace, SubscriptionDefinition};
 
+use super::Round;
 use crate::data::{Claim, Key, Row, TableSpec, Text};
 use crate::due::{Due, Errand};
 use crate::log::Log;
@@ -50,6 +51,9 @@ pub struct Cursor {
     /// While it reads by itself and nothing has barred it: since when, and how many events it was behind then.
     #[n(21)]
     pub(super) reading: Option<(i64, u64)>,
+    /// Set for a reminder. That reads no log, so it always counts as live, and has an errand all the same.
+    #[n(15)]
+    pub round: Option<Round>,
 }
 
 /// What a subscription did in one batch of its pace, or without a pace in one millisecond.
@@ -89,6 +93,7 @@ impl Cursor {
             last_run: Run::default(),
             spacing: 1.0,
             reading: None,
+            round: None,
         }
     }
 
@@ -114,6 +119,7 @@ impl Cursor {
             self.pace.change(pace, tx.now(), 0);
             self.allowance = 0;
         }
+        self.round = (definition.every).map(|_| self.round.take().unwrap_or_default());
         let mark = self.watermark(&Log::of(tx)?);
         self.read_afresh(tx, mark)
     }
@@ -126,6 +132,9 @@ impl Cursor {
 
     /// Stores it with this watermark: live if that is caught up, and otherwise to catch up at once.
     pub(crate) fn read_on(mut self, tx: &mut Tx, mark: i64) -> Handled {
+        if self.round.is_some() {
+            return self.wait(tx, mark, Some(tx.now()));
+        }
         let log = Log::of(tx)?;
         if !self.is_enabled || mark >= log.dispatched {
             let is_live = self.is_enabled;
@@ -146,6 +155,7 @@ impl Cursor {
 
     fn save(mut self, tx: &mut Tx, mark: i64, is_live: bool, wake: Option<i64>) -> Handled {
         self.let_go(tx)?;
+        let is_live = is_live || self.round.is_some();
         (self.mark, self.is_live) = (mark, is_live);
         if !is_live {
             Claim::take(tx, &Claim::pins().int(mark).text(&self.name), mark);

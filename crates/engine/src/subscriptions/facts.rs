@@ -19,7 +19,7 @@ use crate::tx::Tx;
 
 const OF_EVENTS: &[&str] = &["event", "data"];
 const OF_RECORDS: &[&str] = &[
-    "event", "record", "before", "after", "changed", "link", "linked", "targets", "sources",
+    "event", "record", "before", "after", "changed", "link", "via", "linked", "targets", "sources",
 ];
 /// These hold just the entries that an expression names.
 pub(super) const BY_ENTRY: &[&str] = &["changed", "linked", "targets", "sources"];
@@ -190,6 +190,7 @@ impl<'a> Facts<'a> {
             ("before", Subject::Record(record)) => return read(tx, record.before()),
             ("after", Subject::Record(record)) => return read(tx, record.after.as_ref()),
             ("link", Subject::Record(record)) => Json::of(&record.link),
+            ("via", Subject::Record(record)) => Json::of(&record.via),
             ("record", Subject::Record(record)) => {
                 let OfRecord {
                     name: Name { class, id },
@@ -197,7 +198,7 @@ impl<'a> Facts<'a> {
                     ..
                 } = record;
                 Json::of(
-                    &json!({"class": class, "id": id, "version": version, "change": record.change()}),
+                    &json!({"class": class, "id": id, "version": version, "change": record.change_name()}),
                 )
             }
             (_, Subject::Record(record)) if BY_ENTRY.contains(&name) => {

@@ -12,7 +12,7 @@ use super::Rule;
 use super::facts::Facts;
 use super::rule::MAX_SELECTOR_BYTES;
 use crate::data::{Key, Packed, Row, TableSpec, Text};
-use crate::log::Subject;
+use crate::log::{Subject, feed};
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
@@ -149,8 +149,21 @@ fn listener(shape: &Shape, rule: &Rule) -> Listener {
     }
 }
 
+/// Counts the rule among those that want the engine's own events. Says whether it reads the log at all.
+fn enrol(tx: &mut Tx, rule: &Rule, change: i32) -> Handled<bool> {
+    let definition = &rule.parsed().definition;
+    if let Some(pattern) = &definition.events {
+        feed::count_audience(tx, pattern, change)?;
+    }
+    Ok(definition.every.is_none())
+}
+
 /// Also stores the rule.
 pub(super) fn add(tx: &mut Tx, mut rule: Rule) -> Handled {
+    if !enrol(tx, &rule, 1)? {
+        tx.put(rule);
+        return Ok(());
+    }
     let name = topic_of(&rule);
     let new = || Topic {
         name: name.bytes().into(),
@@ -179,6 +192,9 @@ pub(super) fn add(tx: &mut Tx, mut rule: Rule) -> Handled {
 }
 
 pub(super) fn remove(tx: &mut Tx, rule: &Rule) -> Handled {
+    if !enrol(tx, rule, -1)? {
+        return Ok(());
+    }
     let mut topic = (*tx.require::<Topic>(topic_of(rule))?).clone();
     let position = position_in(&topic, rule).expect("a rule has its shape");
     tx.delete::<Listener>(listener(&topic.shapes[position], rule).key());

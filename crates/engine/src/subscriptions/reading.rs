@@ -1,7 +1,7 @@
 //! Going through the log: the dispatcher for all that are live, and each of the others for itself.
 
 use super::facts::Facts;
-use super::{Cursor, Rule, index, undelivered};
+use super::{Cursor, Rule, index, reminders, undelivered};
 use crate::data::{AnyTable, Cached, Span, Text};
 use crate::due::Errand;
 use crate::holds::{self, Reach};
@@ -11,10 +11,10 @@ use crate::tx::Tx;
 
 /// A slice ends after so many events, or steps of evaluation, or bytes written.
 const SLICE_EVENTS: i64 = 4096;
-const SLICE_STEPS: u64 = 400_000;
-const SLICE_BYTES: usize = 4 << 20;
+pub(super) const SLICE_STEPS: u64 = 400_000;
+pub(super) const SLICE_BYTES: usize = 4 << 20;
 /// So many steps of evaluation count as one step of a process, against the share that due work has in a batch.
-const STEPS_PER_SHARE: u64 = 32;
+pub(super) const STEPS_PER_SHARE: u64 = 32;
 /// How often a subscription that lacks room, a process or a channel looks again.
 const PATIENCE_MS: i64 = 250;
 
@@ -48,11 +48,14 @@ pub(crate) fn catch_up(tx: &mut Tx, name: &Text) -> Handled {
         Log::of(tx),
     );
     let Some((cursor, rule)) = cursor?
-        .filter(|cursor| cursor.is_enabled && !cursor.is_live)
+        .filter(|cursor| cursor.is_enabled && (!cursor.is_live || cursor.round.is_some()))
         .zip(rule?)
     else {
         return Ok(());
     };
+    if cursor.round.is_some() {
+        return reminders::remind(tx, &rule, &cursor);
+    }
     let mut is_barred = false;
     let reached = walk(tx, cursor.mark, log?.dispatched, |tx, facts| {
         let goes_on = offer(tx, &rule, facts)?;
@@ -123,8 +126,11 @@ fn event_at(tx: &mut Tx, position: i64, last: i64) -> Handled<Option<std::sync::
 }
 
 /// False if the event matches and something bars the action. The subscription then waits just before it.
-fn offer(tx: &mut Tx, rule: &Rule, facts: &mut Facts) -> Handled<bool> {
+pub(super) fn offer(tx: &mut Tx, rule: &Rule, facts: &mut Facts) -> Handled<bool> {
     let (parsed, position) = (rule.parsed(), facts.event.position);
+    if parsed.action.is_echo(tx, &rule.name, facts)? {
+        return Ok(true);
+    }
     let matched = match tx.attempt(|tx| parsed.matches(tx, facts)) {
         Ok(false) => return Ok(true),
         Err(Stop::Miss) => return Err(Stop::Miss),

@@ -11,12 +11,13 @@ use super::action::Action;
 use super::facts::{BY_ENTRY, Facts, Formula};
 use crate::data::{Data, Key, Row, TableSpec, Text};
 use crate::limits::{self, Checked};
-use crate::log::{OWN_PREFIX, Subject};
+use crate::log::{OWN_PREFIX, Subject, feed};
 use crate::pace::Pace;
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
 
 const MAX_DEFINITION_BYTES: usize = 64 << 10;
+const LEAST_PERIOD_MS: i64 = 1000;
 /// So many equalities of the criteria, with values of at most so many bytes, make a rule's place in the index.
 const MAX_SELECTORS: usize = 4;
 pub(super) const MAX_SELECTOR_BYTES: usize = 128;
@@ -103,11 +104,31 @@ impl Parsed {
             (None, Some(pattern), None) if pattern.starts_with("weirgate.record") => {
                 return refuse("events: for changes of records, give records = CLASS");
             }
+            (None, Some(pattern), None)
+                if pattern.starts_with(OWN_PREFIX)
+                    && !feed::TYPES.iter().any(|kind| fits(pattern, kind)) =>
+            {
+                return refuse(&format!(
+                    "events: it fits none of Weirgate's own types, which are {}",
+                    feed::TYPES.join(", ")
+                ));
+            }
             (None, Some(pattern), None) => limits::name("events: the type", pattern)?,
             (None, Some(_), Some(_)) => {
                 return refuse("on: it is for records; events are picked by their type");
             }
             _ => return refuse("give either records = CLASS or events = TYPE"),
+        }
+        if let Some(every) = definition.every {
+            if definition.events.is_some() || definition.on.is_some() || definition.from.is_some() {
+                return refuse(
+                    "every: a reminder looks at records as they are, so it takes no events, on or from",
+                );
+            }
+            if every.millis() < LEAST_PERIOD_MS {
+                return refuse("every: it must be at least 1s");
+            }
+            limits::duration("every", Some(every))?;
         }
         if definition.interval.is_some()
             && (definition.rate.is_some() || definition.batch.is_none())
@@ -167,6 +188,7 @@ impl Parsed {
             records,
             events,
             on,
+            every,
             ..
         } = &self.definition;
         match subject {
@@ -177,6 +199,7 @@ impl Parsed {
                     RecordChange::Delete,
                 ];
                 records.as_deref() == Some(&*record.name.class)
+                    && every.is_some() == record.period.is_some()
                     && on.as_deref().unwrap_or(&usual).contains(&record.change())
             }
             Subject::Published(event) => events

@@ -40,6 +40,16 @@ impl Template {
         entries.collect::<Result<_, _>>().map(Self::Object)
     }
 
+    /// For a text that a definition may have under `key`.
+    pub fn of_field(
+        key: &str,
+        text: &Option<String>,
+        of_records: bool,
+    ) -> Result<Option<Self>, Rejection> {
+        let template = text.as_deref().map(|text| Self::of_text(text, of_records));
+        template.transpose().map_err(|error| error.within(key))
+    }
+
     pub fn of_text(mut text: &str, of_records: bool) -> Result<Self, Rejection> {
         let mut parts = Vec::new();
         while let Some((before, rest)) = text.split_once("{{") {

@@ -4,9 +4,9 @@ use minicbor::{Decode, Encode};
 
 use super::Rule;
 use super::facts::Facts;
-use crate::data::{Content, Data, Key, Row, TableSpec, Text};
+use crate::data::{Claim, Content, Data, Key, Row, TableSpec, Text};
 use crate::hospital::recovery::Mended;
-use crate::hospital::{self, Failure, Kind};
+use crate::hospital::{self, Failure, Fault, Kind};
 use crate::log::Event;
 use crate::rejection::{Handled, Rejection, Stop};
 use crate::tx::Tx;
@@ -34,6 +34,23 @@ impl Row for Undelivered {
     }
 }
 
+impl Undelivered {
+    /// Its fault is being closed.
+    pub fn discard(tx: &mut Tx, fault: &Fault) -> Handled {
+        let Some((subscription, _)) = &fault.event else {
+            return Ok(());
+        };
+        tx.delete::<Self>(fault.id);
+        if let Some(record) = &fault.business_key {
+            let claim = Claim::failed_reminder(subscription, record);
+            if Claim::holder(tx, &claim)? == Some(fault.id) {
+                tx.delete::<Claim>(claim);
+            }
+        }
+        Ok(())
+    }
+}
+
 pub(super) fn raise(
     tx: &mut Tx,
     subscription: &Text,
@@ -48,11 +65,20 @@ pub(super) fn raise(
             Failure::new(Kind::System, rejection.code.as_str(), &rejection.detail)
         }
     };
+    // Or a reminder would add a fault for the same record in each period.
+    let claim =
+        (event.reminder()).map(|(record, _)| Claim::failed_reminder(subscription, &record.id));
+    if let Some(claim) = &claim
+        && Claim::holder(tx, claim)?.is_some()
+    {
+        return Ok(());
+    }
     let mut event = event.clone();
     for content in event.contents_mut() {
         *content = Content::Inline(Data(content.read(tx)?));
     }
     let fault = hospital::admit_event(tx, subscription, &event, failure, after)?;
+    claim.iter().for_each(|claim| Claim::take(tx, claim, fault));
     tx.put(Undelivered {
         fault,
         subscription: subscription.clone(),

@@ -2,6 +2,7 @@
 
 mod errors;
 mod faults;
+mod feed;
 mod flow;
 mod handlers;
 mod holds;

@@ -11,6 +11,7 @@ use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::{self, AsyncSmtpTransport};
 use lettre::{AsyncTransport, Message, Tokio1Executor};
 use weirgate_api::{JobError, Notification};
+use weirgate_engine::queue::targets;
 
 use super::{Letter, failure, lasting};
 use crate::settings::{MailSettings, MailTls};
@@ -77,9 +78,19 @@ impl Mailer {
         timeout: Duration,
         letter: &Letter,
     ) -> Result<(), JobError> {
+        let unsendable = |cause| lasting("BAD_NOTIFICATION", cause);
+        let mut notification: Notification = letter.payload.parse().map_err(|error| {
+            unsendable(format!(
+                r#"the payload is not {{"subject": TEXT, "text": TEXT, "data"?: JSON, "to"?: [ADDRESS]}}: {error}"#
+            ))
+        })?;
+        // Whoever may enqueue can write a payload, so its addresses are checked here, whatever made it.
+        let to = notification.to.take();
+        let addresses = to.as_deref().unwrap_or(addresses);
+        targets::check_addresses("to", addresses)
+            .map_err(|error| lasting("BAD_RECIPIENT", error.detail))?;
         let (host, from) = self.permit(addresses)?;
-        let message =
-            message(from, addresses, letter).map_err(|cause| lasting("BAD_NOTIFICATION", cause))?;
+        let message = message(from, addresses, &letter.id, notification).map_err(unsendable)?;
         let relay = format!("the mail relay {host}, port {}", self.settings.port());
         let failed = |error: &smtp::Error| match error.status() {
             Some(status) => failure(
@@ -118,20 +129,24 @@ impl Mailer {
     }
 }
 
-fn message(from: &Mailbox, addresses: &[String], letter: &Letter) -> Result<Message, String> {
+fn message(
+    from: &Mailbox,
+    addresses: &[String],
+    id: &str,
+    notification: Notification,
+) -> Result<Message, String> {
     let Notification {
         subject,
         mut text,
         data,
-    } = letter.payload.parse().map_err(|error| {
-        format!(r#"the payload is not {{"subject": TEXT, "text": TEXT, "data"?: JSON}}: {error}"#)
-    })?;
+        ..
+    } = notification;
     if let Some(data) = data {
         text += &format!("\n\n{}", data.text());
     }
     let mut builder = Message::builder()
         .from(from.clone())
-        .message_id(Some(format!("<{}@{}>", letter.id, from.email.domain())))
+        .message_id(Some(format!("<{id}@{}>", from.email.domain())))
         .raw_header(subject_header(&subject))
         .raw_header(HeaderValue::new(
             HeaderName::new_from_ascii_str("Auto-Submitted"),

@@ -155,6 +155,7 @@ impl Courier {
                 "{by} tested the channel {name} of the Weirgate namespace {namespace}. Nothing is wrong."
             ),
             data: None,
+            to: None,
         };
         let letter = Letter {
             id: format!("{}-test-{:016x}", self.store_identity, fastrand::u64(..)),

@@ -4,6 +4,7 @@
 
 mod chart;
 mod hospital;
+mod links;
 mod namespace;
 mod queues;
 mod store;
@@ -36,6 +37,7 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::purge_behind,
     namespace::faults,
     namespace::failed_runs,
+    links::fan_out,
     hospital::alerts,
     hospital::recoveries,
     namespace::suspended,

@@ -11,6 +11,7 @@ mod events;
 mod faults;
 mod instances;
 mod jobs;
+mod link_types;
 mod links;
 mod openapi;
 mod pauses;
@@ -50,6 +51,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         events::routes,
         faults::routes,
         policies::routes,
+        link_types::routes,
         repairs::routes,
         searches::routes,
         recoveries::routes,
