@@ -113,6 +113,7 @@ fn describe(subscription: &Subscription) -> Text {
         "Records" => settings.records,
         "Events" => settings.events,
         "On" => Vec::from_iter(changes),
+        "Every" => settings.every,
         "When" => settings.when,
         "Action" => Json::of(&settings.action).ok(),
         "Rate" => settings.limit(),

@@ -81,4 +81,13 @@ async fn a_reminder_acts_on_a_record_that_is_older_than_it() {
                        when = 'after.open'\naction = { enqueue = 'nag' }";
     apply(&server, definitions);
     assert_eq!(await_jobs(&server, "nag", 1), 1);
+    let shell = &server.shell;
+    shell
+        .run("subscriptions show nag")
+        .exits(0, "next round begins at");
+    shell
+        .run("subscriptions test nag")
+        .exits(1, "it is a reminder");
+    shell.json("subscriptions disable nag");
+    shell.json("subscriptions enable nag");
 }

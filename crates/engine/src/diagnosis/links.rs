@@ -65,11 +65,13 @@ fn subject(name: &str) -> String {
 
 /// Of the types that `picks` takes.
 pub(super) fn troubles(tx: &mut Tx, picks: impl Fn(&LinkType) -> bool) -> Handled<Vec<Cause>> {
-    let (ages, mut causes) = (ages(tx)?, Vec::new());
-    for kind in LinkType::all(tx)? {
-        if !kind.propagates || !picks(&kind) {
-            continue;
-        }
+    let (mut kinds, mut causes) = (LinkType::all(tx)?, Vec::new());
+    kinds.retain(|kind| kind.propagates && picks(kind));
+    if kinds.is_empty() {
+        return Ok(causes);
+    }
+    let ages = ages(tx)?;
+    for kind in kinds {
         let (name, large) = (word(&kind.name), kind.last_large.as_ref());
         let behind = ages.get(&kind.name).filter(|age| **age >= BEHIND_MS);
         let behind = behind.map(|age| {

@@ -8,6 +8,7 @@ use weirgate_api::{
 use super::wording::{about, cause, length, of_hold, time, word};
 use crate::data::Row;
 use crate::holds::{self, Reach};
+use crate::records::LinkType;
 use crate::rejection::Handled;
 use crate::subscriptions::{Cursor, Lack, Rule, lag};
 use crate::tx::Tx;
@@ -83,7 +84,18 @@ fn view(tx: &mut Tx, cursor: &Cursor, steps: &mut u64) -> Handled<Subscription> 
     let (rule, lag) = (tx.require::<Rule>(&*cursor.name), lag::behind(tx, cursor));
     let (rule, mut lag, name) = (rule?, lag?, word(&cursor.name));
     let (parsed, mut causes) = (rule.parsed(), stops(tx, cursor, &rule)?);
-    if causes.is_empty() {
+    if let Some((round, every)) = cursor.round.as_ref().zip(parsed.definition.every) {
+        let due = round.due(every.millis(), tx.now());
+        lag.trend = match (due > tx.now(), causes.is_empty()) {
+            (true, _) => LagTrend::CaughtUp,
+            (false, true) => LagTrend::Reading,
+            (false, false) => LagTrend::Stopped,
+        };
+        lag.catch_up = lag.catch_up.filter(|_| due > tx.now());
+        if causes.is_empty() {
+            causes.extend(of_round(tx, cursor, due));
+        }
+    } else if causes.is_empty() {
         let forecast = lag::forecast(tx, cursor, &rule, lag)?;
         (lag, *steps) = (forecast.lag, *steps + forecast.steps);
         let outrun = forecast.outrun_for;
@@ -91,6 +103,16 @@ fn view(tx: &mut Tx, cursor: &Cursor, steps: &mut u64) -> Handled<Subscription> 
         causes.extend(slowness(tx, cursor, &lag).filter(|_| outrun.is_none()));
     } else if lag.events > 0 {
         lag.trend = LagTrend::Stopped;
+    }
+    if let Some(class) = &parsed.definition.records
+        && lag.time.millis() >= SLOW_DISPATCH_MS
+    {
+        let reaches = |kind: &LinkType| {
+            kind.last_large
+                .as_ref()
+                .is_some_and(|it| *it.class == **class)
+        };
+        causes.extend(super::links::troubles(tx, reaches)?);
     }
     let cost = parsed
         .criteria
@@ -125,8 +147,12 @@ fn stops(tx: &mut Tx, cursor: &Cursor, rule: &Rule) -> Handled<Vec<Cause>> {
     let holds = holds::on(tx, &Reach::Subscription(cursor.name.clone()))?;
     let mut causes: Vec<_> = holds.iter().map(of_hold).collect();
     if !cursor.is_enabled {
-        let detail =
-            "it is disabled; enable it with --replay to act on what came meanwhile, or with --skip";
+        let detail = match cursor.round {
+            Some(_) => "it is disabled, and makes no rounds",
+            None => {
+                "it is disabled; enable it with --replay to act on what came meanwhile, or with --skip"
+            }
+        };
         let remedy = format!("subscriptions enable {} --replay", word(&cursor.name));
         causes.push(cause("disabled", detail.into(), remedy, None));
     }
@@ -153,12 +179,7 @@ fn slowness(tx: &Tx, cursor: &Cursor, lag: &Lag) -> Option<Cause> {
         .map(|left| format!("; it catches up in about {}", length(left.millis())));
     let outlook = outlook.unwrap_or_default();
     Some(match cursor.paced_until(tx.now()) {
-        Some(until) => {
-            let detail = format!("its rate lets it act again at {}{outlook}", time(until));
-            let remedy =
-                format!("subscriptions set {name} rate=default batch=default interval=default");
-            cause("rate", detail, remedy, Some(until))
-        }
+        Some(until) => of_rate(&name, until, &outlook),
         None => {
             let detail = format!("it is reading a backlog of {} events{outlook}", lag.events);
             cause(
@@ -169,6 +190,23 @@ fn slowness(tx: &Tx, cursor: &Cursor, lag: &Lag) -> Option<Cause> {
             )
         }
     })
+}
+
+fn of_rate(name: &str, until: i64, outlook: &str) -> Cause {
+    let detail = format!("its rate lets it act again at {}{outlook}", time(until));
+    let remedy = format!("subscriptions set {name} rate=default batch=default interval=default");
+    cause("rate", detail, remedy, Some(until))
+}
+
+/// What a reminder waits for, if nothing stops it.
+fn of_round(tx: &Tx, cursor: &Cursor, due: i64) -> Option<Cause> {
+    let name = word(&cursor.name);
+    if due <= tx.now() {
+        return Some(of_rate(&name, cursor.paced_until(tx.now())?, ""));
+    }
+    let detail = format!("it is a reminder, whose next round begins at {}", time(due));
+    let remedy = format!("subscriptions set {name} every=DURATION");
+    Some(cause("not_due", detail, remedy, Some(due)))
 }
 
 fn outrun_by(name: &str, definition: &SubscriptionDefinition, lag: &Lag, seen: Duration) -> Cause {

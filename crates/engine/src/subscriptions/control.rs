@@ -54,6 +54,10 @@ impl Control {
                 cursor.is_enabled = true;
                 ("enabled", enabled_at(enable, from, &log)?)
             }
+            Self::Skip(_) | Self::Rewind(_) if cursor.round.is_some() => {
+                let detail = "it is a reminder, which reads no log and has no watermark to move";
+                return Err(Code::WrongState.because(detail).into());
+            }
             Self::Skip(step) => ("skipped", forward(destination(step, from, &log)?, from)?),
             Self::Rewind(step) => ("rewound", back(destination(step, from, &log)?, from)?),
         };

@@ -11,7 +11,7 @@ use super::rule::{Parsed, check};
 use super::{Point, Rule};
 use crate::limits;
 use crate::log::Log;
-use crate::rejection::{Handled, Stop};
+use crate::rejection::{Code, Handled, Stop};
 use crate::tx::Tx;
 
 const MAX_EXAMPLES: usize = 100;
@@ -19,6 +19,10 @@ const MAX_EXAMPLES: usize = 100;
 pub(crate) fn try_slice(tx: &mut Tx, asked: &NewTrial) -> Handled<Trial> {
     limits::at_most("examples", asked.examples as usize, MAX_EXAMPLES, "events")?;
     let rule = Parsed::of(definition(tx, asked)?)?;
+    if rule.definition.every.is_some() && asked.examples > 0 {
+        let detail = "it is a reminder, which acts on no past event; try its criteria with records and when alone";
+        return Err(Code::WrongState.because(detail).into());
+    }
     let has_action = asked.subscription.is_some() || asked.action.is_some();
     let from = position(tx, "from", asked.from.as_deref().unwrap_or("beginning"))?;
     let to = position(tx, "to", asked.to.as_deref().unwrap_or("now"))?;

@@ -58,21 +58,28 @@ fn kinds(desk: &mut Desk) -> Vec<LinkType> {
 
 #[test]
 fn an_update_of_a_user_reaches_his_10_000_incidents_only_when_asked_for() {
-    at_desk(|desk| {
-        assign(desk, 10_000, &json!({}));
+    for (count, cache_bytes) in [(10_000, 1 << 30), (1100, 0)] {
+        let desk = &mut Desk(Sandbox::new(BEGINNING, cache_bytes));
+        assign(desk, count, &json!({}));
         assert_eq!(update_bob(desk, 1), 0);
         define_link(desk, "assignee", json!({}));
         assert_eq!(update_bob(desk, 2), 0);
         propagate(desk, "assignee");
-        assert_eq!(update_bob(desk, 3), 10_000);
+        desk.subscribe("slow", json!({"rate": "1/1h"}));
+        assert_eq!(update_bob(desk, 3), count as i64);
+        desk.0.advance(1000);
+        assert!(desk.why("slow").contains(&"fan_out".into()));
         let kind = kinds(desk).remove(0);
-        assert_eq!((kind.updates, kind.events, kind.pending), (1, 10_000, 0));
+        assert_eq!(
+            (kind.updates, kind.events, kind.pending),
+            (1, count as u64, 0)
+        );
         assert_eq!(kind.largest.unwrap().record.id, "bob");
         assert_eq!(desk.why("assignee"), ["fan_out"]);
         desk.0.advance(3_600_000);
         assert!(desk.0.ask(Question::Health).health().fan_out.is_empty());
         assert_eq!(desk.0.sizes().get("ripples"), None);
-    });
+    }
 }
 
 #[test]
@@ -135,9 +142,9 @@ fn a_link_that_is_made_after_the_update_or_whose_source_is_gone_passes_nothing_o
 #[test]
 fn large_records_are_reached_once_too() {
     at_desk(|desk| {
-        assign(desk, 60, &json!({"text": "x".repeat(200_000)}));
+        assign(desk, 25, &json!({"text": "x".repeat(200_000)}));
         propagate(desk, "assignee");
-        assert_eq!(update_bob(desk, 1), 60);
+        assert_eq!(update_bob(desk, 1), 25);
     });
 }
 

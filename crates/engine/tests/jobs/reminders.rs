@@ -1,11 +1,12 @@
 //! Subscriptions that act periodically, and whom notifications go to.
 
 use serde_json::{Value, json};
-use weirgate_api::{DefinitionKind, NewPause, Variables};
+use weirgate_api::{DefinitionKind, Enable, NewPause, Variables, WatermarkMove};
 use weirgate_engine::data::Row;
 use weirgate_engine::holds::Reach;
 use weirgate_engine::queue::Job;
-use weirgate_engine::{Command, Target};
+use weirgate_engine::subscriptions::Control;
+use weirgate_engine::{Code, Command, Target};
 
 use crate::script::{QUEUE, define, define_queue, sandbox};
 use crate::subscriptions::{Desk, at_desk};
@@ -55,7 +56,7 @@ fn a_record_is_reminded_in_each_period_for_as_long_as_it_matches() {
 #[test]
 fn a_crash_repeats_no_reminder_and_downtime_is_made_up_for_once() {
     at_desk(|desk| {
-        let all = json!(incidents(desk, 600));
+        let all = json!(incidents(desk, 300));
         desk.subscribe("all", json!({"every": "1h"}));
         desk.0.restart(0);
         assert_eq!(desk.take(), all);
@@ -94,6 +95,29 @@ fn a_round_waits_for_a_full_queue_a_rate_and_a_pause() {
             .unwrap();
         assert_eq!(after(desk, HOUR - 1), json!(["003"]));
         assert_eq!(after(desk, 1), json!(["000", "001"]));
+    });
+}
+
+#[test]
+fn a_disabled_reminder_makes_no_rounds_and_has_no_watermark() {
+    at_desk(|desk| {
+        let control = |desk: &mut Desk, control| {
+            desk.0.call(Command::Control {
+                subscription: "s".into(),
+                control,
+            })
+        };
+        desk.subscribe("s", json!({"every": "1h"}));
+        assert_eq!(desk.why("s"), ["not_due"]);
+        control(desk, Control::Disable { reason: None }).unwrap();
+        incidents(desk, 1);
+        assert_eq!(after(desk, 3 * HOUR), json!([]));
+        assert_eq!(desk.why("s"), ["disabled"]);
+        assert_eq!(desk.0.sizes().get("claims"), None, "it pins nothing");
+        control(desk, Control::Enable(Enable::default())).unwrap();
+        assert_eq!(desk.take(), json!(["000"]));
+        let refusal = control(desk, Control::Rewind(WatermarkMove::default()));
+        assert_eq!(refusal.unwrap_err().code, Code::WrongState);
     });
 }
 

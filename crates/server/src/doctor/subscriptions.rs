@@ -18,7 +18,9 @@ const LATE_MS: i64 = 5000;
 /// Pauses and blackouts have findings of their own.
 fn severity(subscription: &Subscription, cause: &Cause) -> Option<Severity> {
     let lag = subscription.lag;
-    let (is_behind, is_late) = (lag.events > 0, lag.time.millis() >= LATE_MS);
+    // A reminder has no backlog of events.
+    let is_behind = lag.events > 0 || lag.trend == weirgate_api::LagTrend::Stopped;
+    let is_late = lag.time.millis() >= LATE_MS;
     match &*cause.code {
         "no_target" if is_behind => Some(Critical),
         "never_catches_up" | "no_target" | "subscription_faults" => Some(Warning),

@@ -80,7 +80,7 @@ pub fn check(sandbox: &Sandbox) {
     let sizes = sandbox.sizes();
     if steps.is_empty()
         && all::<Job>(sandbox).iter().all(|job| job.task.is_some())
-        && !["messages", "strays", "recoveries"]
+        && !["messages", "strays", "recoveries", "undelivered"]
             .iter()
             .any(|table| sizes.contains_key(table))
     {
