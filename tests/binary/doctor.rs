@@ -2,6 +2,7 @@
 
 mod metrics;
 mod store;
+mod subscriptions;
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};

@@ -3,7 +3,7 @@
 use super::{apply, counted, enqueue};
 use crate::support::{Server, TOKEN, fresh_database};
 
-async fn scrape(server: &Server, token: &str) -> (u16, String) {
+pub(super) async fn scrape(server: &Server, token: &str) -> (u16, String) {
     let client = reqwest::Client::builder().no_proxy().build().unwrap();
     let request = client.get(format!("{}/metrics", server.url));
     let response = request.bearer_auth(token).send().await.unwrap();
@@ -11,7 +11,7 @@ async fn scrape(server: &Server, token: &str) -> (u16, String) {
 }
 
 #[track_caller]
-fn value(metrics: &str, name: &str, labels: &str) -> f64 {
+pub(super) fn value(metrics: &str, name: &str, labels: &str) -> f64 {
     let series = format!("weirgate_{name}{{namespace=\"default\"{labels}}} ");
     let line = metrics.lines().find_map(|line| line.strip_prefix(&series));
     line.unwrap_or_else(|| panic!("no {series} in {metrics}"))

@@ -14,7 +14,7 @@ use crate::rejection::Handled;
 use crate::tx::Tx;
 
 /// About so many matches make up the average of their spacing.
-const SPACED_MATCHES: u64 = 256;
+const SPACED_MATCHES: u64 = 64;
 
 /// Only a match changes this row while the subscription is live.
 #[derive(Debug, Clone, Encode, Decode)]

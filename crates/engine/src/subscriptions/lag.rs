@@ -15,8 +15,10 @@ const SPANS: i64 = 3;
 /// A span is the rate's period, but at least one of these. The longer one sees through bursts that keep coming.
 const LEAST_SPANS_MS: [i64; 2] = [5000, 60_000];
 /// The criteria are tried on at most so many events of a stretch of the log, and for so many steps.
-const SAMPLE: u64 = 256;
+const SAMPLE: u64 = 1024;
 const SAMPLE_STEPS: u64 = 50_000;
+/// A sample with so many matches needs no second opinion.
+const ENOUGH_HITS: f64 = 50.0;
 /// The speed of reading is known after so long.
 const LEAST_READING_MS: i64 = 1000;
 
@@ -165,11 +167,11 @@ impl Forecast {
         if tried == events {
             return Ok(hits);
         }
-        // The gaps between its own matches say more than a sample, unless that shows the traffic to have changed.
+        // The gaps between its own matches say more than a few hits, unless those show the traffic to have changed.
         let usual = 1.0 / cursor.spacing.max(1.0);
         let doubt = 1.0 + 3.0 * f64::sqrt(tried * usual * (1.0 - usual));
-        let has_changed = f64::abs(hits - tried * usual) > doubt;
-        Ok(events * if has_changed { hits / tried } else { usual })
+        let is_telling = hits >= ENOUGH_HITS || f64::abs(hits - tried * usual) > doubt;
+        Ok(events * if is_telling { hits / tried } else { usual })
     }
 }
 

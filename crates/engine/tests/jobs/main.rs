@@ -4,6 +4,7 @@ mod alerts;
 mod blackouts;
 mod breaker;
 mod definitions;
+mod lag;
 mod leases;
 mod limits;
 mod linked_changes;

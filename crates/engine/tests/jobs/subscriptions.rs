@@ -85,7 +85,7 @@ impl Desk {
     }
 
     pub fn log(&self) -> Log {
-        self.0.row(0).unwrap()
+        self.0.row(0).unwrap_or_default()
     }
 
     pub fn faults(&self) -> Vec<Fault> {
