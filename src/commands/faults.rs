@@ -109,6 +109,7 @@ fn describe(fault: &Fault) -> Text {
         "Policy problem" => fault.policy_problem,
         "Subscription" => fault.subscription,
         "Event" => fault.event,
+        "Inbox row" => fault.inbox_row,
         "After recovery" => fault.after_recovery,
         "Closed" => fault.closed,
         "Closed by" => fault.closed_by,

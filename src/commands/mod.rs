@@ -39,6 +39,7 @@ mod start;
 mod subscriptions;
 mod tokens;
 mod upcoming;
+mod watches;
 mod watermarks;
 mod why;
 mod work;

@@ -8,6 +8,7 @@ use weirgate_api::{
 use weirgate_client::Client;
 
 use super::import::Import;
+use super::watches::Watches;
 use crate::action::{Action, Consent};
 use crate::input;
 use crate::listing::{Listing, one_of};
@@ -79,6 +80,8 @@ pub enum Records {
         listing: Listing,
     },
     Import(Import),
+    #[command(flatten)]
+    Watches(Watches),
 }
 
 #[derive(clap::Args)]
@@ -254,6 +257,7 @@ impl Records {
                 let page = async |paging| client.record_history(&class, &id, &paging).await;
                 listing.show(output, "changes", page).await
             }
+            Self::Watches(command) => command.run(client, output).await,
             Self::Import(command) => command.run(client, output).await,
         }
     }

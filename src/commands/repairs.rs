@@ -16,7 +16,7 @@ pub struct Retry {
     targets: Targets,
     #[command(flatten)]
     vars: Vars,
-    /// The new payload of a plain job: JSON, or @FILE
+    /// The new payload of a plain job, or content of an inbox row: JSON, or @FILE
     #[arg(long, value_name = "JSON", value_parser = new_payload, conflicts_with = "vars")]
     payload: Option<Json>,
 }

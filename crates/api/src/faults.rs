@@ -100,6 +100,8 @@ pub struct Fault {
     /// The subscription that failed, and the position of the event that it failed on.
     pub subscription: Option<String>,
     pub event: Option<u64>,
+    /// The content of a refused row of the inbox. Only an open fault that is asked for by its id has it.
+    pub inbox_row: Option<String>,
     /// The recovery after which the work failed again.
     pub after_recovery: Option<Id>,
     /// The job's failed attempts, oldest first.

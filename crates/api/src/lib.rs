@@ -31,6 +31,7 @@ mod schedules;
 mod searches;
 mod subscriptions;
 mod token_file;
+mod watches;
 
 pub use admin::*;
 pub use alerts::*;
@@ -59,6 +60,7 @@ pub use schedules::*;
 pub use searches::*;
 pub use subscriptions::*;
 pub use token_file::token_file;
+pub use watches::*;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

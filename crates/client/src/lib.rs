@@ -42,6 +42,7 @@ mod repairs;
 mod routes;
 mod subscriptions;
 mod transport;
+mod watches;
 mod worker;
 
 pub use client::{Client, Enqueued, Settings};

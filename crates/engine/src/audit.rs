@@ -61,6 +61,7 @@ fn deed(tx: &mut Tx, command: &Command) -> Handled<Option<Deed>> {
         | Command::Heartbeat { .. }
         | Command::Start { .. }
         | Command::AwaitEnd { .. }
+        | Command::Consume(_)
         | Command::Publish(_)
         | Command::Ask(_) => return Ok(None),
         // The server sends these itself, and what comes of them is recorded by their handlers.

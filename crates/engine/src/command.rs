@@ -124,6 +124,7 @@ pub enum Command {
     },
     Write(Box<weirgate_api::RecordWrite>),
     Append(weirgate_api::CloudEvent),
+    Consume(crate::inbox::Arrivals),
     Deploy(Deployment),
     /// `definition` picks the process and version, in place of those in `instance`.
     Start {
@@ -255,6 +256,7 @@ impl Command {
             | Self::StartedUp { .. }
             | Self::Select(_)
             | Self::Report(_)
+            | Self::Consume(_)
             | Self::Note(_)
             | Self::Ask(_)
             | Self::RunNow { .. }
@@ -361,6 +363,7 @@ impl Command {
             } => return definitions::amend(tx, *kind, name, changes, by),
             Self::Ask(question) => return diagnosis::answer(tx, question).map(Reply::Told),
             Self::Note(_) => {}
+            Self::Consume(arrivals) => crate::inbox::consume(tx, arrivals)?,
             Self::Undefine { kind, name } => definitions::delete(tx, *kind, name, by)?,
             Self::Pause { reach, pause } => holds::pause(tx, reach, pause, by)?,
             Self::Resume { reach, reason } => holds::resume(tx, reach, reason, by)?,
@@ -420,7 +423,7 @@ impl Command {
     }
 }
 
-fn check_job(job: &NewJob) -> Checked {
+pub(crate) fn check_job(job: &NewJob) -> Checked {
     limits::payload("payload", &job.payload)?;
     limits::key("key", job.key.as_deref())?;
     limits::key("dedupe", job.dedupe.as_deref())?;

@@ -10,6 +10,7 @@ mod due;
 mod engine;
 pub mod holds;
 pub mod hospital;
+pub mod inbox;
 pub mod limits;
 pub mod log;
 mod monitor;

@@ -48,6 +48,7 @@ impl Hosted {
         let head = self.rows.get::<Head>(0).await?.unwrap_or_default();
         // Inline, it would be part of every future that asks, and a debug build would run out of stack.
         let mut engine = Box::new(Engine::new(usize::MAX));
+        engine.set_purge_rules(self.surroundings.purge.clone());
         engine.open(head, 0, 0, self.surroundings.presence.now());
         engine.pause_everything(self.surroundings.pause.borrow().clone());
         engine.submit(0, request);

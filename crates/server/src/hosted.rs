@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{Notify, mpsc, oneshot, watch};
 use weirgate_engine::holds::Pause;
 use weirgate_engine::{Answer, Code, Delivery, Mode, Rejection, Reply, Request, Ticket};
 use weirgate_store::{Namespace, NamespaceEntry, Store, StoreError, Writer};
@@ -103,6 +103,8 @@ pub(crate) struct Hosted {
     pub faults_changed: watch::Receiver<u64>,
     /// Rises with each commit in which a standing rule asks for its faults, or gets them.
     pub summoned: watch::Receiver<u64>,
+    /// Its inbox may have rows.
+    pub inbox_hint: Notify,
     mailbox: Mailbox,
     /// Why the loop takes no commands now.
     unavailable: watch::Receiver<Option<String>>,
@@ -145,6 +147,7 @@ impl Hosted {
             revision,
             faults_changed,
             summoned,
+            inbox_hint: Notify::new(),
             mailbox,
             unavailable,
         })

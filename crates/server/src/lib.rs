@@ -9,6 +9,7 @@ mod files;
 mod hospital;
 mod hosted;
 mod http;
+mod inbox;
 mod indexed;
 mod metrics;
 mod node;

@@ -17,7 +17,7 @@ use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
 use crate::settings::Settings;
 use crate::tokens::Tokens;
-use crate::watcher;
+use crate::{inbox, watcher};
 
 pub(crate) const DEFAULT_NAMESPACE: &str = "default";
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -136,6 +136,10 @@ impl Node {
                 };
                 let hosted = Arc::new(Hosted::start(&self.store, &entry, surroundings).await?);
                 self.courier.serve(hosted.clone());
+                if let Some(applications) = self.store.applications() {
+                    let pump = inbox::pump(applications.clone(), hosted.clone());
+                    self.courier.spawn_until_stopping(pump);
+                }
                 self.namespaces
                     .write()
                     .expect("no holder panics")
@@ -203,6 +207,7 @@ impl Node {
         if self.store.is_shared() {
             tokio::join!(
                 repeat("heartbeat", || self.presence.beat()),
+                inbox::send_hints(&self),
                 repeat("look at the catalog", || async {
                     self.refresh_tokens()
                         .await
@@ -214,7 +219,10 @@ impl Node {
     }
 }
 
-async fn repeat<F: Future<Output = Result<(), StoreError>>>(chore: &str, run: impl Fn() -> F) {
+pub(crate) async fn repeat<F: Future<Output = Result<(), StoreError>>>(
+    chore: &str,
+    run: impl Fn() -> F,
+) {
     let mut was_failing = false;
     loop {
         tokio::time::sleep(UPKEEP_INTERVAL).await;

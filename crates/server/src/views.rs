@@ -271,6 +271,7 @@ pub(crate) fn fault(fault: &Fault) -> api::Fault {
             .event
             .as_ref()
             .map(|(_, position)| position.unsigned_abs()),
+        inbox_row: None,
         after_recovery: fault.after.map(|mended| Id(mended.recovery)),
         attempts: attempts(&fault.attempts),
         closed: closing.map(|closing| Time::from_millis(closing.at)),

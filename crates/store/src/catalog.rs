@@ -11,7 +11,7 @@ use crate::checkup::{Blocker, Room};
 use crate::database::{Backend, Database, body_of};
 use crate::error::{Result, StoreError};
 use crate::namespace::Namespace;
-use crate::postgres::Postgres;
+use crate::postgres::{Applications, Postgres};
 use crate::schema;
 use crate::sqlite::Sqlite;
 
@@ -93,6 +93,11 @@ impl Store {
     /// The most connections that this node opens to PostgreSQL; `None` for a data folder.
     pub fn most_connections(&self) -> Option<usize> {
         self.backend.most_connections()
+    }
+
+    /// `None` for a data folder, which no application shares.
+    pub fn applications(&self) -> Option<&Applications> {
+        self.backend.applications()
     }
 
     pub async fn room(&self) -> Result<Room> {

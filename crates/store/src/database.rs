@@ -7,6 +7,7 @@ use weirgate_engine::data::{Cell, Changes, Key, Packed, Read, Record, Rows, Tabl
 
 use crate::checkup::{Blocker, Room};
 use crate::error::{CommitError, Result};
+use crate::postgres::Applications;
 
 /// A data folder, or a PostgreSQL database.
 #[async_trait]
@@ -23,6 +24,10 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Whether other servers may use it at the same time.
     fn is_shared(&self) -> bool;
+
+    fn applications(&self) -> Option<&Applications> {
+        None
+    }
 
     fn most_connections(&self) -> Option<usize> {
         None

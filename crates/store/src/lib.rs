@@ -22,5 +22,6 @@ pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};
 pub use faults::{Faults, Group, Trend};
 pub use namespace::{Namespace, Search};
+pub use postgres::{Applications, InboxBacklog, InboxRows};
 pub use query::Stretch;
 pub use writer::{Claimed, Failed, Writer};

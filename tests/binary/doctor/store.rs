@@ -3,48 +3,10 @@
 use std::process::Command;
 
 use serde_json::Value;
-use tokio::runtime::Runtime;
-use tokio_postgres::{Client, NoTls, SimpleQueryMessage};
 
 use super::{apply, codes, counted, deploy_timer, enqueue, finding, healthy, says, until};
+use crate::session::Session;
 use crate::support::{Process, Server, Shell, fresh_database, text};
-
-/// Another client of the server's database.
-struct Session(Runtime, Client);
-
-impl Session {
-    fn on(url: &str) -> Self {
-        let runtime = Runtime::new().unwrap();
-        let url = format!("{url}?application_name=nightly-export");
-        let (client, connection) = runtime
-            .block_on(tokio_postgres::connect(&url, NoTls))
-            .unwrap();
-        runtime.spawn(connection);
-        Self(runtime, client)
-    }
-
-    /// Gives the last value that the statements select.
-    fn run(&self, sql: &str) -> String {
-        let messages = self.0.block_on(self.1.simple_query(sql)).unwrap();
-        let value = messages.iter().rev().find_map(|message| match message {
-            SimpleQueryMessage::Row(row) => row.get(0),
-            _ => None,
-        });
-        value.unwrap_or_default().into()
-    }
-
-    /// Runs `body` whenever a row of the default namespace's table is written.
-    fn on_each_write(&self, table: &str, body: &str) {
-        self.run(&format!(
-            "CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body}; RETURN NEW; END $$;
-             CREATE TRIGGER meddle BEFORE INSERT OR UPDATE ON weirgate_ns1.{table} FOR EACH ROW EXECUTE FUNCTION meddle()"
-        ));
-    }
-
-    fn stop_meddling(&self) {
-        self.run("DROP FUNCTION meddle CASCADE");
-    }
-}
 
 fn follow_in_psql(server: &Server, finding: &Value) {
     let words = shlex::split(text(&finding["remedy"])).unwrap();

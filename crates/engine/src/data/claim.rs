@@ -65,6 +65,12 @@ impl Claim {
         Packed::new().tag(25).text(subscription).text(record)
     }
 
+    /// The subscription that holds this pin.
+    pub(crate) fn pinner(&self) -> String {
+        let start = Self::pins().int(0).bytes().len();
+        Packed::unpack_text(&self.name[start..])
+    }
+
     pub(crate) fn holder(tx: &mut Tx, name: &Packed) -> Handled<Option<i64>> {
         Ok(tx.get::<Self>(name.clone())?.map(|claim| claim.holder))
     }

@@ -45,6 +45,12 @@ impl Packed {
         self.tag(0)
     }
 
+    /// The text at the start of `bytes`.
+    pub(crate) fn unpack_text(bytes: &[u8]) -> String {
+        let text = bytes.iter().map_while(|byte| byte.checked_sub(1));
+        String::from_utf8_lossy(&Vec::from_iter(text)).into()
+    }
+
     /// Sorts after every key that starts with this one.
     pub fn end(self) -> Self {
         self.tag(0xFF)

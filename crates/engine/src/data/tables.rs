@@ -98,4 +98,6 @@ tables! {
     topics: subscriptions::Topic,
     listeners: subscriptions::Listener,
     undelivered: subscriptions::Undelivered,
+    inbox: crate::inbox::Slot,
+    bad_rows: crate::inbox::BadRow,
 }

@@ -32,6 +32,8 @@ pub struct Health {
     pub alerts: Vec<Cause>,
     /// Whose purge is far behind, and by how much.
     pub unpurged: Vec<(String, Duration)>,
+    /// Subscriptions that hold the log past its retention.
+    pub pins: Vec<Cause>,
     /// Processes that have suspended instances.
     pub suspended: Vec<Cause>,
 }
@@ -58,6 +60,7 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
             .map(|(owner, lag)| (owner.to_string(), length(lag)))
             .collect(),
         fan_out: super::links::troubles(tx, |_| true)?,
+        pins: super::pins::overdue(tx)?,
         failed_runs: schedules::failures(tx)?,
         alerts: alerts::troubles(tx)?,
         suspended: suspended(tx)?,
@@ -83,6 +86,7 @@ fn faults(tx: &mut Tx) -> Handled<Vec<(Id, Cause)>> {
             (None, Some(queue)) => format!("queue {}", word(queue)),
             (None, None) => match &fault.event {
                 Some((subscription, _)) => format!("subscription {}", word(subscription)),
+                None if fault.is_of_inbox => "the inbox".into(),
                 None => "the namespace".into(),
             },
         };

@@ -6,6 +6,7 @@ mod instances;
 mod jobs;
 mod links;
 mod messages;
+mod pins;
 mod queues;
 mod recoveries;
 mod schedules;

@@ -75,6 +75,10 @@ pub(super) fn explain(tx: &mut Tx, name: &str, why: &mut Why) -> Handled {
         events => format!("{events} events and {} behind", length(lag.time.millis())),
     };
     why.reasons.extend(reasons);
+    if !cursor.is_live {
+        why.reasons
+            .extend(super::pins::overdue_at(tx, name, cursor.mark)?);
+    }
     why.subjects
         .push(format!("subscription {} ({standing})", word(name)));
     Ok(())

@@ -76,6 +76,15 @@ pub(crate) fn admit_event(
     admit(tx, fault, None)
 }
 
+pub(crate) fn admit_row(tx: &mut Tx, failure: Failure, after: Option<Mended>) -> Handled<i64> {
+    let fault = Fault {
+        is_of_inbox: true,
+        after,
+        ..new(tx, failure)
+    };
+    admit(tx, fault, None)
+}
+
 /// A fault that holds no work: it tells that `what` happened because of the failure.
 pub(crate) fn admit_notice(
     tx: &mut Tx,
@@ -109,6 +118,9 @@ pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handle
         process::count_faults(tx, place.step.instance(), -1)?;
     }
     Undelivered::discard(tx, &fault)?;
+    if fault.is_of_inbox {
+        tx.delete::<crate::inbox::BadRow>(id);
+    }
     tx.delete::<Fault>(id);
     census::remove(tx, &fault)?;
     let filed = file(tx, fault, by, closure)?;
@@ -191,5 +203,6 @@ fn new(tx: &mut Tx, failure: Failure) -> Fault {
         after: None,
         event: None,
         earlier_faults: None,
+        is_of_inbox: false,
     }
 }

@@ -114,6 +114,9 @@ pub struct Fault {
     /// How many faults have led to it, each through a subscription to the one before.
     #[n(16)]
     pub earlier_faults: Option<u8>,
+    /// A row of the inbox was refused.
+    #[n(17)]
+    pub is_of_inbox: bool,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]

@@ -9,7 +9,9 @@ mod searches;
 mod signature;
 mod treatment;
 
-pub(crate) use admission::{admit_event, admit_job, admit_notice, admit_step, close, note_attempt};
+pub(crate) use admission::{
+    admit_event, admit_job, admit_notice, admit_row, admit_step, close, note_attempt,
+};
 pub use census::{Cohort, Period, Tally};
 pub(crate) use census::{Movement, remove as uncount};
 pub use fault::{Actor, Closing, Closure, Failure, Fault, Kind};

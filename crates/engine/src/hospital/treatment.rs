@@ -8,6 +8,7 @@ use super::recovery::Mended;
 use super::{Actor, Closure, Fault, close};
 use crate::command::Target;
 use crate::data::{Content, Text};
+use crate::inbox;
 use crate::process::{self, Instance, Step};
 use crate::queue::{self, Job, Standing};
 use crate::rejection::{Code, Handled};
@@ -25,6 +26,9 @@ pub(crate) fn retry(
     mended: Option<Mended>,
 ) -> Handled {
     let fault = fault_of(tx, target)?;
+    if fault.is_of_inbox && variables.is_empty() {
+        return inbox::retry(tx, fault.id, None, by, mended);
+    }
     if fault.event.is_some() {
         return retry_event(tx, fault.id, variables.is_empty(), by, mended);
     }
@@ -47,9 +51,13 @@ pub(crate) fn retry(
     }
 }
 
-/// Retries a plain job with another payload.
+/// Retries a plain job with another payload, or a row of the inbox with other content.
 pub(crate) fn retry_with(tx: &mut Tx, target: Target, payload: &Json, by: &Text) -> Handled {
-    let job = fault_of(tx, target)?.job.map(|job| tx.require::<Job>(job));
+    let fault = fault_of(tx, target)?;
+    if fault.is_of_inbox {
+        return inbox::retry(tx, fault.id, Some(payload), by, None);
+    }
+    let job = fault.job.map(|job| tx.require::<Job>(job));
     let Some(job) = job.transpose()?.filter(|job| job.task.is_none()) else {
         return Err(Code::InvalidArgument
             .because("a step of a process has no payload; edit its variables instead")

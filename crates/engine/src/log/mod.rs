@@ -63,6 +63,7 @@ pub(crate) fn append(tx: &mut Tx, source: &Text, subject: Subject) -> Handled<i6
         lineage.extend(tx)?;
     }
     let position = Log::update(tx, |log| log.head += 1)?.head;
+    tx.purge.appended += 1;
     tx.put(Event {
         lineage,
         ..Event::new(position, tx.now(), source.clone(), subject)

@@ -23,6 +23,9 @@ pub enum Owner {
     /// It has no retention of its own: its lots leave when it does.
     #[n(3)]
     Instance(#[n(0)] i64),
+    /// It has no lots, since its events are in the order of time already.
+    #[n(4)]
+    Log,
 }
 
 impl Owner {
@@ -34,6 +37,7 @@ impl Owner {
             Self::Process(id) => Packed::new().tag(1).text(id),
             Self::Audit => Packed::new().tag(2),
             Self::Instance(id) => Packed::new().tag(Self::INSTANCES).int(*id),
+            Self::Log => Packed::new().tag(4),
         }
     }
 
@@ -49,6 +53,7 @@ impl fmt::Display for Owner {
             Self::Queue(name) => write!(f, "queue {name}"),
             Self::Process(id) => write!(f, "process {id}"),
             Self::Audit => f.write_str("the audit trail"),
+            Self::Log => f.write_str("the log"),
             Self::Instance(id) => write!(f, "instance {id}"),
         }
     }
@@ -144,6 +149,9 @@ pub(crate) fn file_lots(tx: &mut Tx) {
             Lot::file(tx, owner.clone(), relics.into());
         }
         tx.purge.expect(owner, now);
+    }
+    if tx.written > 0 {
+        tx.purge.expect(Owner::Log, now);
     }
     tx.purge.begin_batch(all);
     tx.settle();

@@ -2,6 +2,7 @@
 //!
 //! What ends in a batch is listed in lots, by owner and time. So the purge deletes by key, and never searches.
 
+mod groom;
 mod lot;
 mod plan;
 mod rules;

@@ -8,7 +8,7 @@ use crate::due::Item;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
-/// Rows that a batch purges, beyond twice those that ended in the batch before.
+/// Rows that a batch purges, beyond twice those that ended or joined the log in the batch before.
 const SLICE_ROWS: usize = 2048;
 /// So many owners have their turn at once.
 const OWNERS_AT_ONCE: usize = 256;
@@ -28,6 +28,8 @@ pub(crate) struct Plans {
     pub room: usize,
     /// It goes on once the coming load is there.
     pub missed: bool,
+    /// Roughly how many events the open batch has appended.
+    pub appended: usize,
     plans: BTreeMap<Owner, Plan>,
     wakes: BTreeSet<(i64, Owner)>,
     /// Where owners may be that are not known yet.
@@ -40,6 +42,7 @@ impl Default for Plans {
             rules: Rules::default(),
             room: SLICE_ROWS,
             missed: false,
+            appended: 0,
             plans: BTreeMap::new(),
             wakes: BTreeSet::new(),
             unsurveyed: Some(Owner::with_retention()),
@@ -78,7 +81,7 @@ impl Plans {
     }
 
     pub(super) fn begin_batch(&mut self, ended_rows: usize) {
-        self.room = SLICE_ROWS + 2 * ended_rows;
+        self.room = SLICE_ROWS + 2 * (ended_rows + std::mem::take(&mut self.appended));
     }
 
     /// Whose turn it is, the longest waiting first.
@@ -117,8 +120,10 @@ impl Plans {
 
 /// Finds the owners that have lots, jumping from each to the next.
 pub(crate) fn survey(tx: &mut Tx) -> Handled {
+    let now = tx.now();
+    tx.purge.expect(Owner::Log, now);
     while let Some(rest) = tx.purge.unsurveyed.clone() {
-        let (lot, now) = (tx.first::<Lot>(rest.clone())?, tx.now());
+        let lot = tx.first::<Lot>(rest.clone())?;
         tx.purge.unsurveyed = lot.map(|lot| {
             tx.purge.stir(lot.owner.clone(), now);
             rest.starting_at(lot.owner.prefix().end())

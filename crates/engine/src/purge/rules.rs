@@ -32,6 +32,7 @@ pub struct Rules {
     pub window: Option<DailyWindow>,
     pub zone: TimeZone,
     pub audit_retention: Duration,
+    pub log_retention: Duration,
 }
 
 impl Default for Rules {
@@ -40,6 +41,7 @@ impl Default for Rules {
             window: None,
             zone: TimeZone::UTC,
             audit_retention: Duration::of(365 * DAY_MS),
+            log_retention: Duration::of(DEFAULT_RETENTION_MS),
         }
     }
 }

@@ -23,6 +23,9 @@ struct Sweep<'a> {
 
 /// Purges a slice of what the owner's retention no longer keeps.
 pub(crate) fn sweep(tx: &mut Tx, owner: &Owner) -> Handled {
+    if *owner == Owner::Log {
+        return super::groom::groom(tx);
+    }
     let (retention, now) = (retention(tx, owner)?, tx.now());
     let is_open = tx.purge.rules.opens(now) == now;
     let is_due = |lot: &Lot| is_open && lot.at + retention <= now;
@@ -49,7 +52,7 @@ fn retention(tx: &mut Tx, owner: &Owner) -> Handled<i64> {
         Owner::Queue(name) => tx.get::<Queue>(&**name)?.unwrap_or_default().retention(),
         Owner::Process(id) => tx.get::<Settings>(&**id)?.unwrap_or_default().retention(),
         Owner::Audit => tx.purge.rules.audit_retention.millis(),
-        Owner::Instance(_) => unreachable!("an instance has no plan"),
+        Owner::Instance(_) | Owner::Log => unreachable!("{owner} has no lots that expire"),
     })
 }
 

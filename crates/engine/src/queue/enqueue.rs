@@ -16,33 +16,49 @@ pub(crate) fn enqueue(tx: &mut Tx, queue: &str, jobs: &[NewJob]) -> Handled<Repl
         duplicates: Vec::new(),
     };
     tx.each(jobs, |tx, new| {
-        let claim = new
-            .dedupe
-            .as_ref()
-            .map(|dedupe| Claim::dedupe(&queue.name, dedupe));
-        if let Some(claim) = &claim
-            && let Some(earlier) = Claim::holder(tx, claim)?
-        {
-            made.duplicates.push(made.ids.len());
-            made.ids.push(Id(earlier));
-            return Ok(());
-        }
-        let job = Job {
-            standing: after_delay(tx.now(), new.delay.map_or(0, Duration::millis)),
-            priority: new.priority.unwrap_or(0),
-            payload: Some(Content::keep(tx, &new.payload)),
-            key: new.key.as_deref().map(Text::from),
-            dedupe: new.dedupe.as_deref().map(Text::from),
-            ..new_job(tx, &queue)
-        };
-        if let Some(claim) = &claim {
-            Claim::take(tx, claim, job.id);
-        }
-        made.ids.push(Id(job.id));
-        save_at(tx, None, job, None).map(drop)
+        let (id, is_duplicate) = add(tx, &queue, new, Standing::Ready)?;
+        made.duplicates
+            .extend(is_duplicate.then_some(made.ids.len()));
+        made.ids.push(Id(id));
+        Ok(())
     })?;
     depth::check(tx, &queue.name, made.ids.len() - made.duplicates.len())?;
     Ok(Reply::Enqueued(made))
+}
+
+/// For a producer that has committed already, and so cannot be refused.
+pub(crate) fn enqueue_or_defer(tx: &mut Tx, queue: &str, new: &NewJob) -> Handled {
+    let queue = Queue::open(tx, queue)?;
+    add(tx, &queue, new, depth::first_standing(&queue)).map(drop)
+}
+
+/// Gives the job's id, and whether that is of an earlier job with its dedupe key.
+fn add(tx: &mut Tx, queue: &Queue, new: &NewJob, undelayed: Standing) -> Handled<(i64, bool)> {
+    let claim = new
+        .dedupe
+        .as_ref()
+        .map(|dedupe| Claim::dedupe(&queue.name, dedupe));
+    if let Some(claim) = &claim
+        && let Some(earlier) = Claim::holder(tx, claim)?
+    {
+        return Ok((earlier, true));
+    }
+    let job = Job {
+        standing: match new.delay.map_or(0, Duration::millis) {
+            0 => undelayed,
+            delay => after_delay(tx.now(), delay),
+        },
+        priority: new.priority.unwrap_or(0),
+        payload: Some(Content::keep(tx, &new.payload)),
+        key: new.key.as_deref().map(Text::from),
+        dedupe: new.dedupe.as_deref().map(Text::from),
+        ..new_job(tx, queue)
+    };
+    let id = job.id;
+    if let Some(claim) = &claim {
+        Claim::take(tx, claim, id);
+    }
+    save_at(tx, None, job, None).map(|_| (id, false))
 }
 
 /// Makes the job for a step of a process, and returns its id.

@@ -17,7 +17,9 @@ mod transition;
 pub(crate) use breaker::close_by_hand as close_breaker;
 pub(crate) use bundle::{Bundle, Line, leased, oldest_ready};
 pub(crate) use depth::admit;
-pub(crate) use enqueue::{add_own, add_task, end_delay, end_hold, enqueue, run_now};
+pub(crate) use enqueue::{
+    add_own, add_task, end_delay, end_hold, enqueue, enqueue_or_defer, run_now,
+};
 pub(crate) use gate::{Bar, Gate};
 pub use job::{Attempt, Job, Lease, Ruling, Standing, Task};
 pub use lane::Berth;

@@ -4,6 +4,8 @@ mod alerts;
 mod blackouts;
 mod breaker;
 mod definitions;
+mod grooming;
+mod inbox;
 mod lag;
 mod leases;
 mod limits;

@@ -8,7 +8,7 @@ use weirgate_api as api;
 use weirgate_engine::data::Row;
 use weirgate_engine::hospital::recovery::Recovery;
 use weirgate_engine::{Health, Question};
-use weirgate_store::{Blocker, Room, Search, StoreError};
+use weirgate_store::{Blocker, InboxBacklog, Room, Search, StoreError};
 
 use crate::asking::{patience, within};
 use crate::hosted::Hosted;
@@ -42,6 +42,7 @@ pub(super) struct NamespaceChart {
     pub subscriptions: Vec<api::Subscription>,
     /// Those that are paused or running. There are none while the store hangs or fails, which is a finding itself.
     pub recoveries: Vec<api::Recovery>,
+    pub inbox: Option<InboxBacklog>,
     /// Why `health`, `queues` or `subscriptions` is not whole.
     pub gap: Option<String>,
 }
@@ -56,7 +57,11 @@ impl NodeChart {
             }
         };
         let (namespaces, room, blockers) = tokio::join!(
-            join_all(hosted.into_iter().map(NamespaceChart::gather)),
+            join_all(
+                hosted
+                    .into_iter()
+                    .map(|hosted| NamespaceChart::gather(node, hosted))
+            ),
             within(patience(is_stalled), node.store.room()),
             blockers,
         );
@@ -71,12 +76,13 @@ impl NodeChart {
 }
 
 impl NamespaceChart {
-    async fn gather(hosted: Arc<Hosted>) -> Self {
-        let (health, queues, subscriptions, recoveries) = tokio::join!(
+    async fn gather(node: &Node, hosted: Arc<Hosted>) -> Self {
+        let (health, queues, subscriptions, recoveries, inbox) = tokio::join!(
             hosted.promptly(hosted.ask(Question::Health)),
             hosted.first_queues(MAX_QUEUES + 1),
             subscriptions(&hosted),
             hosted.promptly(recoveries(&hosted)),
+            hosted.promptly(inbox(node, &hosted)),
         );
         let cause = |refusal: &Refusal| refusal.rejection.detail.clone();
         let gap = match (&health, &queues, &subscriptions) {
@@ -93,6 +99,7 @@ impl NamespaceChart {
             queues: queues.unwrap_or_default(),
             subscriptions: subscriptions.map(|page| page.items).unwrap_or_default(),
             recoveries: recoveries.unwrap_or_default(),
+            inbox: inbox.unwrap_or_default(),
             gap,
             hosted,
         }
@@ -105,6 +112,15 @@ async fn subscriptions(hosted: &Hosted) -> Result<api::Page<api::Subscription>, 
         .promptly(hosted.add_open_faults(&mut page.items))
         .await?;
     Ok(page)
+}
+
+async fn inbox(node: &Node, hosted: &Hosted) -> Result<Option<InboxBacklog>, Refusal> {
+    match node.store.applications() {
+        Some(applications) if hosted.vitals.stall().is_none() => {
+            Ok(applications.backlog(&hosted.rows).await?)
+        }
+        _ => Ok(None),
+    }
 }
 
 async fn recoveries(hosted: &Hosted) -> Result<Vec<api::Recovery>, Refusal> {

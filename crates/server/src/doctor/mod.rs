@@ -35,6 +35,8 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::timers_late,
     namespace::set_aside,
     namespace::purge_behind,
+    namespace::log_pinned,
+    namespace::inbox_behind,
     namespace::faults,
     namespace::failed_runs,
     links::fan_out,

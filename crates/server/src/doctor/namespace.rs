@@ -6,6 +6,7 @@ use weirgate_api::Severity::{Critical, Notice, Warning};
 use weirgate_api::{Cause, Finding, Scope, Time};
 use weirgate_engine::Health;
 use weirgate_engine::wording::length;
+use weirgate_store::InboxBacklog;
 
 use super::chart::NamespaceChart;
 use super::queues::reason;
@@ -161,6 +162,30 @@ pub(super) fn purge_behind(chart: &NamespaceChart) -> Vec<Finding> {
             "the purge is far behind, so the store holds more than its retentions ask for",
             some(lags.map(|(owner, lag)| format!("the oldest of {owner} was to go {lag} ago"))),
             "After downtime or a shortened retention it catches up by itself. Otherwise widen purge.window.",
+        )
+    };
+    behind.map(found).collect()
+}
+
+pub(super) fn log_pinned(chart: &NamespaceChart) -> Vec<Finding> {
+    let pins = chart.health.iter().flat_map(|health| &health.pins);
+    let evidence =
+        "the log grows until the subscription reads on, is skipped forward, or is deleted";
+    pins.map(|cause| of_cause(Warning, cause, vec![evidence.into()]))
+        .collect()
+}
+
+pub(super) fn inbox_behind(chart: &NamespaceChart) -> Vec<Finding> {
+    let behind = (chart.inbox.iter()).filter(|inbox| chart.now - inbox.since >= LATE_MS);
+    let found = |inbox: &InboxBacklog| {
+        let (rows, age) = (inbox.rows, length(chart.now - inbox.since));
+        finding(
+            Warning,
+            "inbox_behind",
+            about(chart),
+            "what applications committed through SQL waits in its inbox",
+            vec![format!("it holds at least {rows}, the oldest for {age}")],
+            "Mend any finding about the store, and see the server's log. After downtime or a large transaction it catches up by itself.",
         )
     };
     behind.map(found).collect()

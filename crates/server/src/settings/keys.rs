@@ -94,13 +94,13 @@ pub(super) const KEYS: &[Key] = &[
     },
     Key {
         name: "audit.retention",
-        set: |all, text| {
-            let retention = text.parse()?;
-            check_retention(Some(retention)).map_err(|rejection| rejection.detail)?;
-            all.purge.audit_retention = retention;
-            Ok(())
-        },
+        set: |all, text| retention(text).map(|length| all.purge.audit_retention = length),
         show: |all| json!(all.purge.audit_retention),
+    },
+    Key {
+        name: "log.retention",
+        set: |all, text| retention(text).map(|length| all.purge.log_retention = length),
+        show: |all| json!(all.purge.log_retention),
     },
     Key {
         name: "signing.secret",
@@ -259,6 +259,12 @@ fn switch(text: &str) -> Read<bool> {
         "false" | "0" => Ok(false),
         _ => Err("write true or false".into()),
     }
+}
+
+fn retention(text: &str) -> Result<weirgate_api::Duration, String> {
+    let retention = text.parse()?;
+    check_retention(Some(retention)).map_err(|rejection| rejection.detail)?;
+    Ok(retention)
 }
 
 fn number<T: std::str::FromStr + PartialOrd + std::fmt::Display>(

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 use weirgate_api::{self as api, FaultFilter, FaultGroups, Grouping, Id, Page, Paging, Reason};
+use weirgate_engine::inbox::BadRow;
 use weirgate_engine::{Code, Command, Rejection, Target};
 
 use super::Routes;
@@ -61,14 +62,15 @@ async fn group_faults(caller: Caller<Filtered>) -> Answer<FaultGroups> {
 /// Show a fault
 #[utoipa::path(get, path = "/faults/{id}", tag = "faults", params(("id" = Id, Path)), responses((status = OK, body = api::Fault)))]
 async fn get_fault(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<api::Fault> {
-    Ok(Json(views::fault(
-        &caller
-            .namespace
-            .rows
-            .find(id)
-            .await?
-            .ok_or_else(|| Rejection::no_such("fault", id))?,
-    )))
+    let rows = &caller.namespace.rows;
+    let fault = rows.find(id).await?;
+    let fault = fault.ok_or_else(|| Rejection::no_such("fault", id))?;
+    let mut view = views::fault(&fault);
+    if fault.is_of_inbox {
+        let row = rows.get::<BadRow>(id).await?;
+        view.inbox_row = row.map(|row| row.content.to_string());
+    }
+    Ok(Json(view))
 }
 
 /// Abort the failed job, or cancel the failed step's instance

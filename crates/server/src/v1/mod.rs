@@ -26,6 +26,7 @@ mod schedules;
 mod searches;
 mod sifting;
 mod subscriptions;
+mod watches;
 mod why;
 mod working;
 
@@ -63,6 +64,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         alerts::routes,
         definitions::routes,
         audit::routes,
+        watches::routes,
         why::routes,
         admin::routes,
     ];

@@ -60,7 +60,7 @@ fn is_passing(refusal: &Refusal) -> bool {
 }
 
 /// Repeats `work`, while the namespace runs here, until it succeeds.
-async fn insist<T, F>(namespace: &Hosted, what: &str, mut work: impl FnMut() -> F) -> T
+pub(crate) async fn insist<T, F>(namespace: &Hosted, what: &str, mut work: impl FnMut() -> F) -> T
 where
     F: Future<Output = Result<T, Refusal>>,
 {

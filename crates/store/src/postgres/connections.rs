@@ -9,7 +9,7 @@ use tokio_postgres::{Client, Config, NoTls};
 
 use crate::error::{CommitError, StoreError};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
@@ -17,11 +17,7 @@ pub(super) struct Connections(Pool);
 
 impl Connections {
     pub fn new(config: &Config, size: usize) -> Self {
-        let mut config = config.clone();
-        if config.get_application_name().is_none() {
-            config.application_name("weirgate");
-        }
-        let pool = Pool::builder(Manager::new(config, NoTls))
+        let pool = Pool::builder(Manager::new(config.clone(), NoTls))
             .max_size(size)
             .runtime(Runtime::Tokio1)
             .create_timeout(Some(CONNECT_TIMEOUT))

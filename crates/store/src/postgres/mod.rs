@@ -1,17 +1,21 @@
 //! A PostgreSQL database: one schema for the catalog, and one for each namespace.
 //!
 //! Every call is one round trip. None leaves a transaction open, or relies on the state of its session.
+//! One connection listens, for hints that nothing depends on.
 
+mod applications;
 mod checkup;
 mod commit;
 mod connections;
 mod tables;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
 use weirgate_engine::data::TableSpec;
 
+pub use self::applications::{Applications, InboxBacklog, InboxRows};
 use self::connections::Connections;
 use self::tables::Schema;
 use crate::checkup::{Blocker, Room};
@@ -46,6 +50,9 @@ fn table_options(table: &TableSpec) -> String {
     )
 }
 
+/// A smaller pool spares no connection for notifications.
+const LISTENING_FROM: usize = 6;
+
 /// Taken while tables are made.
 const CREATION_LOCK: i64 = i64::from_be_bytes(*b"weirgate");
 
@@ -57,23 +64,37 @@ pub(crate) struct Postgres {
     catalog: Connections,
     /// One beyond `most_connections`, open only for a moment to find out what the others wait for.
     lookout: Connections,
+    applications: Applications,
     most_connections: usize,
 }
 
 impl Postgres {
     pub fn new(url: &str, most_connections: usize) -> Result<Self> {
-        let config = url.parse().map_err(|error| {
+        let mut config: tokio_postgres::Config = url.parse().map_err(|error| {
             StoreError::Unusable(format!(
                 "the PostgreSQL URL is not valid: {}",
                 connections::describe(&error)
             ))
         })?;
+        if config.get_application_name().is_none() {
+            config.application_name("weirgate");
+        }
         assert!(most_connections >= crate::MIN_CONNECTIONS);
         let catalog = (most_connections / 3).min(2);
         let searches = ((most_connections - catalog) / 3).max(1);
+        let rest = most_connections - catalog - searches;
+        let listens = most_connections >= LISTENING_FROM;
+        let loops = Connections::new(&config, rest - usize::from(listens));
+        let searches = Connections::new(&config, searches);
         Ok(Self {
-            loops: Connections::new(&config, most_connections - catalog - searches),
-            searches: Connections::new(&config, searches),
+            applications: Applications {
+                loops: loops.clone(),
+                searches: searches.clone(),
+                listener: listens.then(|| config.clone()),
+                is_listening: Arc::default(),
+            },
+            loops,
+            searches,
             lookout: Connections::new(&config, 1),
             catalog: Connections::new(&config, catalog),
             most_connections,
@@ -110,9 +131,9 @@ impl Backend for Postgres {
     async fn create(&self, namespace: Option<i64>, tables: &[&TableSpec]) -> Result<()> {
         let schema = self.schema(namespace).name;
         let function = if namespace.is_some() {
-            commit::function_sql()
+            commit::function_sql() + applications::INBOX_SQL
         } else {
-            String::new()
+            applications::FUNCTIONS_SQL.into()
         };
         let sql = format!(
             "SELECT pg_advisory_xact_lock({CREATION_LOCK});
@@ -132,7 +153,8 @@ impl Backend for Postgres {
     async fn room(&self) -> Result<Room> {
         let pools = [&self.loops, &self.searches, &self.catalog, &self.lookout];
         let own: usize = pools.into_iter().map(Connections::open).sum();
-        checkup::room(&self.catalog, own as i64).await
+        let is_listening = self.applications.is_listening.load(Ordering::Relaxed);
+        checkup::room(&self.catalog, own as i64 + i64::from(is_listening)).await
     }
 
     async fn blockers(&self) -> Result<Vec<Blocker>> {
@@ -143,6 +165,10 @@ impl Backend for Postgres {
 
     fn is_shared(&self) -> bool {
         true
+    }
+
+    fn applications(&self) -> Option<&Applications> {
+        Some(&self.applications)
     }
 
     fn most_connections(&self) -> Option<usize> {
