@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FaultFilter, NewRecovery } from "weirgate";
 import { client, clock, inBatches, slowest } from "./controls.ts";
 import { Ledger } from "./ledger.ts";
-import { parallel } from "./wait.ts";
+import type { Payload } from "./peers.ts";
+import { parallel, until } from "./wait.ts";
 import type { Workload } from "./workloads.ts";
 
 const QUEUES = ["mail", "sms", "print", "export"];
@@ -12,6 +13,9 @@ const CAUSES = 5;
 const WORKERS = 8;
 const FIELDS = ["category", "type", "code", "signature", "process", "queue", "worker", "target", "code,signature"];
 const PACE_PER_S = 2000;
+const RETENTION_MS = 2000;
+/** Producers wait above this, so that workers keep up. */
+const BACKLOG = 5000;
 
 const ledger = new Ledger();
 const any = (count: number): number => Math.floor(Math.random() * count);
@@ -117,6 +121,36 @@ export const hospital: Record<string, Workload> = {
       const [per_s, unpaced_p99_ms] = await amidCommands(() => recover({}));
       assert.equal((await client.faults.groups()).total, 0);
       return { ...reading, paced_per_s, per_s, reading_p99_ms, paced_p99_ms, unpaced_p99_ms };
+    },
+  },
+
+  P1: {
+    needs: "controls",
+    columns: { per_s: "jobs/s", late_ms: "last purge late by, ms", p99_ms: "p99 meanwhile, ms" },
+    async run({ seconds = 30 }) {
+      await client.queues.define("q", { retention: `${RETENTION_MS}ms` });
+      let sent = 0;
+      client.work<Payload>("q", async (job) => ledger.handle(job.payload));
+      const start = clock();
+      const [, p99_ms] = await amidCommands(async () => {
+        await parallel(2, async () => {
+          while (clock() - start < 1000 * seconds) {
+            while (sent - ledger.handled > BACKLOG) await sleep(1);
+            sent += 500;
+            await client.enqueueMany(
+              "q",
+              Array.from({ length: 500 }, () => ({ payload: ledger.make() })),
+            );
+          }
+        });
+        await until(async () => (await client.queues.get("q")).counts.completed === sent);
+      });
+      const end = clock();
+      await sleep(RETENTION_MS);
+      await until(
+        async () => (await client.jobs.list({ queue: "q", state: "completed", limit: 1 })).items.length === 0,
+      );
+      return { per_s: (1000 * sent) / (end - start), late_ms: clock() - end - RETENTION_MS, p99_ms };
     },
   },
 

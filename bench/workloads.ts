@@ -6,6 +6,7 @@ import { Ledger } from "./ledger.ts";
 import type { ClientModule, Peer, QueueClient } from "./peers.ts";
 import { machineCpuSeconds, type Server, sum } from "./processes.ts";
 import { analyzePostgres } from "./servers.ts";
+import { subscriptions } from "./subscriptions.ts";
 import { parallel, retry, until } from "./wait.ts";
 
 const BATCH = 500;
@@ -220,4 +221,5 @@ export const workloads: Record<string, Workload> = {
 
   ...controls,
   ...hospital,
+  ...subscriptions,
 };

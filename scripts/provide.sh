@@ -38,7 +38,7 @@ provide_python_packages() {
     exit 1
   fi
   [[ -x $tools/python/bin/pip ]] || python3 -m venv "$tools/python"
-  pip install --quiet "$@"
+  python3 -m pip install --quiet "$@"
 }
 
 provide_node_packages() {

@@ -156,7 +156,11 @@ fn describe(new: &NewRecovery, preview: &RecoveryPreview) -> Text {
     let warnings = preview.warnings.iter();
     Text::new()
         .table(&preview.groups)
-        .lines(new.at.map(|at| format!("It begins at {}.", at.cell())))
+        .lines(
+            new.at
+                .filter(|at| at.0 > jiff::Timestamp::now())
+                .map(|at| format!("It begins at {}.", at.cell())),
+        )
         .lines(
             preview
                 .finishes

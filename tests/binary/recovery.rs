@@ -158,6 +158,10 @@ async fn a_bad_filter_never_means_everything() {
             "{route}: {problem}"
         );
     }
+    server
+        .shell
+        .run("recover --all --until 2020-01-01T00:00:00Z --dry-run")
+        .exits(1, "has passed");
     server.shell.run("abort --yes").exits(2, "--all");
     server
         .shell

@@ -2,7 +2,9 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Coalescer } from "./coalescer.js";
+import { Definitions, Subscriptions } from "./definitions.js";
 import { decodeRaw, encode } from "./json.js";
+import { Events, Records } from "./records.js";
 import { Recoveries } from "./recoveries.js";
 import { Faults, Instances, Jobs, Namespaces, Processes, Queues, type RawOption, Tokens } from "./resources.js";
 import { type ClientOptions, type CommandOptions, path, Transport } from "./transport.js";
@@ -24,7 +26,12 @@ export interface Enqueued {
 export type Source = string | URL | { name: string; content: string | Uint8Array };
 
 export type Pausable =
-  "everything" | { namespace: string } | { queue: string } | { process: string } | { schedule: string };
+  | "everything"
+  | { namespace: string }
+  | { queue: string }
+  | { process: string }
+  | { schedule: string }
+  | { subscription: string };
 
 /** A client of one namespace. Share one in a program: concurrent calls then travel together. */
 export class Weirgate {
@@ -34,6 +41,15 @@ export class Weirgate {
   readonly instances: Instances;
   readonly faults: Faults;
   readonly recoveries: Recoveries;
+  readonly records: Records;
+  readonly events: Events;
+  readonly subscriptions: Subscriptions;
+  readonly policies: Definitions<wire.PolicyDefinition, wire.Policy>;
+  readonly alerts: Definitions<wire.AlertDefinition, wire.Alert>;
+  readonly searches: Definitions<wire.SearchDefinition, wire.SavedSearch>;
+  readonly schedules: Definitions<wire.ScheduleDefinition, wire.Schedule>;
+  readonly blackouts: Definitions<wire.BlackoutDefinition, wire.Blackout>;
+  readonly channels: Definitions<wire.ChannelDefinition, wire.Channel>;
   readonly namespaces: Namespaces;
   readonly tokens: Tokens;
 
@@ -53,6 +69,15 @@ export class Weirgate {
     this.instances = new Instances(transport);
     this.faults = new Faults(transport);
     this.recoveries = new Recoveries(transport);
+    this.records = new Records(transport);
+    this.events = new Events(transport);
+    this.subscriptions = new Subscriptions(transport, "subscriptions");
+    this.policies = new Definitions(transport, "policies");
+    this.alerts = new Definitions(transport, "alerts");
+    this.searches = new Definitions(transport, "searches");
+    this.schedules = new Definitions(transport, "schedules");
+    this.blackouts = new Definitions(transport, "blackouts");
+    this.channels = new Definitions(transport, "channels");
     this.namespaces = new Namespaces(transport);
     this.tokens = new Tokens(transport);
 
@@ -187,6 +212,11 @@ export class Weirgate {
     return this.#transport.post(`${pathOf(what)}resume`, reason);
   }
 
+  /** Newest first. */
+  audit(filter?: wire.AuditFilter): Promise<wire.Page<wire.AuditEntry>> {
+    return this.#transport.get("audit", filter);
+  }
+
   pauses(): Promise<wire.Page<wire.Pause>> {
     return this.#transport.get("pauses");
   }
@@ -218,6 +248,7 @@ function pathOf(what: Pausable): string {
   if (what === "everything") return "";
   if ("namespace" in what) return path`namespaces/${what.namespace}/`;
   if ("process" in what) return path`processes/${what.process}/`;
+  if ("subscription" in what) return path`subscriptions/${what.subscription}/`;
   return "queue" in what ? path`queues/${what.queue}/` : path`schedules/${what.schedule}/`;
 }
 

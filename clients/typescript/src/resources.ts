@@ -12,7 +12,29 @@ export abstract class Resource {
   constructor(protected readonly transport: Transport) {}
 }
 
-export class Jobs extends Resource {
+/** The repairs of a fault, which a faulted job, or an instance with one open fault, also stands for. */
+abstract class Repairable extends Resource {
+  protected abstract readonly plural: string;
+
+  /** Runs the failed work again, with all its attempts. */
+  retry(id: wire.Id, { idempotencyKey, ...retry }: wire.Retry & CommandOptions = {}): Promise<void> {
+    return this.transport.post(path`${this.plural}/${id}/retry`, retry, { idempotencyKey });
+  }
+
+  /** Counts the failed work as completed. */
+  skip(id: wire.Id, { idempotencyKey, ...skip }: wire.Skip & CommandOptions = {}): Promise<void> {
+    return this.transport.post(path`${this.plural}/${id}/skip`, skip, { idempotencyKey });
+  }
+
+  /** Ends the failed step, and goes on from an earlier one. */
+  back(id: wire.Id, { idempotencyKey, ...back }: wire.GoBack & CommandOptions): Promise<void> {
+    return this.transport.post(path`${this.plural}/${id}/back`, back, { idempotencyKey });
+  }
+}
+
+export class Jobs extends Repairable {
+  protected readonly plural = "jobs";
+
   /** Newest first. Leaves out a payload or output of over 2 KiB. */
   list(filter?: wire.JobFilter): Promise<wire.Page<wire.Job>> {
     return this.transport.get("jobs", filter);
@@ -20,11 +42,6 @@ export class Jobs extends Resource {
 
   get(id: wire.Id, { raw }: RawOption = {}): Promise<wire.Job> {
     return this.transport.get(path`jobs/${id}`, undefined, raw ? decodeRaw : undefined);
-  }
-
-  /** Gives a faulted job new attempts. */
-  retry(id: wire.Id, { idempotencyKey, ...retry }: wire.Retry & CommandOptions = {}): Promise<void> {
-    return this.transport.post(path`jobs/${id}/retry`, retry, { idempotencyKey });
   }
 
   /** Ends a delay or backoff. */
@@ -62,6 +79,10 @@ export class Queues extends Resource {
     return this.transport.command({ method: "PATCH", path: path`queues/${name}`, body: encode(changes) });
   }
 
+  closeBreaker(name: string, reason: wire.Reason = {}): Promise<void> {
+    return this.transport.post(path`queues/${name}/close-breaker`, reason);
+  }
+
   /** Deletes the definition. The jobs stay, under the default settings. */
   delete(name: string): Promise<void> {
     return this.transport.command({ method: "DELETE", path: path`queues/${name}` });
@@ -87,7 +108,9 @@ export class Processes extends Resource {
   }
 }
 
-export class Instances extends Resource {
+export class Instances extends Repairable {
+  protected readonly plural = "instances";
+
   /** Newest first. */
   list(filter?: wire.InstanceFilter): Promise<wire.Page<wire.Instance>> {
     return this.transport.get("instances", filter);
@@ -105,13 +128,23 @@ export class Instances extends Resource {
     return this.transport.post(path`instances/${id}/cancel`, reason, { idempotencyKey });
   }
 
+  suspend(id: wire.Id, reason: wire.Reason = {}): Promise<void> {
+    return this.transport.post(path`instances/${id}/suspend`, reason);
+  }
+
+  resume(id: wire.Id): Promise<void> {
+    return this.transport.post(path`instances/${id}/resume`, {});
+  }
+
   async setVariables(id: wire.Id, variables: wire.Variables, { idempotencyKey }: CommandOptions = {}): Promise<void> {
     const body = encode({ variables });
     return this.transport.command({ method: "PATCH", path: path`instances/${id}/variables`, body, idempotencyKey });
   }
 }
 
-export class Faults extends Resource {
+export class Faults extends Repairable {
+  protected readonly plural = "faults";
+
   /** Newest first; by default the open ones. */
   list(filter?: wire.FaultFilter): Promise<wire.Page<wire.Fault>> {
     return this.transport.get("faults", filter);
@@ -124,10 +157,6 @@ export class Faults extends Resource {
 
   get(id: wire.Id): Promise<wire.Fault> {
     return this.transport.get(path`faults/${id}`);
-  }
-
-  retry(id: wire.Id, { idempotencyKey, ...retry }: wire.Retry & CommandOptions = {}): Promise<void> {
-    return this.transport.post(path`faults/${id}/retry`, retry, { idempotencyKey });
   }
 
   abort(id: wire.Id, { idempotencyKey, ...reason }: wire.Reason & CommandOptions = {}): Promise<void> {

@@ -163,13 +163,11 @@ impl Hosted {
             .fault_groups(new.filter.clone(), causes, PREVIEWED_GROUPS)
             .await?;
         let total = groups.total.min(new.max.map_or(u64::MAX, u64::from));
-        let start = new.at.map_or(0, Time::millis).max(self.now());
+        let (start, until) = recovery::period(&new, self.now())?;
         let finishes = Pace::new(new.pace(), start).finishes(total);
         let mut warnings = Vec::new();
         if new.action != RecoveryAction::Abort {
-            let end = finishes
-                .unwrap_or(start)
-                .min(new.until.map_or(i64::MAX, Time::millis));
+            let end = finishes.unwrap_or(start).min(until.unwrap_or(i64::MAX));
             let route = Route {
                 places: self.places(&new.filter).await?,
                 during: start..end + 1,

@@ -1,5 +1,44 @@
 // Made by `npm run generate` from the server's OpenAPI document. Do not edit.
 export interface paths {
+    "/api/v1/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List alerts */
+        get: operations["list_alerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show an alert with its episodes */
+        get: operations["get_alert"];
+        /** Define an alert */
+        put: operations["define_alert"];
+        post?: never;
+        /**
+         * Delete an alert
+         * @description If it fires, its channels are told.
+         */
+        delete: operations["delete_alert"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/apply": {
         parameters: {
             query?: never;
@@ -28,6 +67,40 @@ export interface paths {
         put?: never;
         /** Run several commands as one */
         post: operations["atomic"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List who did what, newest first */
+        get: operations["list_audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show an entry of the audit trail */
+        get: operations["get_audit_entry"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -186,6 +259,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/episodes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the episodes of every alert, newest first */
+        get: operations["list_episodes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the events of the log, oldest first
+         * @description A page may be short or empty and still have a `next`. With `Accept: application/cloudevents-batch+json` the body
+         *     is the items alone, and `next` is in the header `Next-Cursor`.
+         */
+        get: operations["list_events"];
+        put?: never;
+        /**
+         * Publish CloudEvents
+         * @description In the structured or the batch mode of the HTTP binding, or in the binary mode: the attributes as `ce-` headers,
+         *     and any data as the body.
+         */
+        post: operations["publish_events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/events/{position}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show an event */
+        get: operations["get_event"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/faults": {
         parameters: {
             query?: never;
@@ -257,6 +390,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/faults/{id}/back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go back from the failed step to an earlier one */
+        post: operations["go_back_from_fault"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/faults/{id}/retry": {
         parameters: {
             query?: never;
@@ -274,17 +424,17 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/history": {
+    "/api/v1/faults/{id}/skip": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** List what has happened to definitions, pauses and blackouts */
-        get: operations["list_history"];
+        get?: never;
         put?: never;
-        post?: never;
+        /** Count the failed job or step as completed */
+        post: operations["skip_fault"];
         delete?: never;
         options?: never;
         head?: never;
@@ -298,7 +448,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List instances, ended ones too */
+        /** Search instances, ended ones too, newest first */
         get: operations["list_instances"];
         put?: never;
         /** Start instances */
@@ -320,6 +470,23 @@ export interface paths {
         get: operations["get_instance"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go back from an instance's only faulted step to an earlier one */
+        post: operations["go_back_in_instance"];
         delete?: never;
         options?: never;
         head?: never;
@@ -354,6 +521,74 @@ export interface paths {
         put?: never;
         /** Fire a timer that the instance waits for, before it is due */
         post: operations["fire_timer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a suspended instance */
+        post: operations["resume_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try an instance's only faulted step again */
+        post: operations["retry_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Count an instance's only faulted step as completed */
+        post: operations["skip_in_instance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/instances/{id}/suspend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Suspend an instance: its jobs, timers and messages wait */
+        post: operations["suspend_instance"];
         delete?: never;
         options?: never;
         head?: never;
@@ -401,7 +636,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List jobs, finished ones too */
+        /** Search jobs, finished ones too, newest first */
         get: operations["list_jobs"];
         put?: never;
         post?: never;
@@ -485,6 +720,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs/{id}/back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go back from a faulted task to an earlier step */
+        post: operations["go_back_from_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs/{id}/release": {
         parameters: {
             query?: never;
@@ -534,6 +786,62 @@ export interface paths {
         /** End a job's delay or backoff */
         post: operations["run_job_now"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Count a faulted job as completed */
+        post: operations["skip_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the types of links that are defined, with their fan-out */
+        get: operations["list_link_types"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a type of link with its fan-out */
+        get: operations["get_link_type"];
+        /** Define a type of link */
+        put: operations["define_link_type"];
+        post?: never;
+        /**
+         * Delete the definition of a type of link
+         * @description The links stay, and pass no more updates on.
+         */
+        delete: operations["delete_link_type"];
         options?: never;
         head?: never;
         patch?: never;
@@ -659,6 +967,45 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/policies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List policies */
+        get: operations["list_policies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policies/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a policy */
+        get: operations["get_policy"];
+        /**
+         * Define a policy
+         * @description It holds for failures from now on. Open faults stay as they are.
+         */
+        put: operations["define_policy"];
+        post?: never;
+        /** Delete a policy */
+        delete: operations["delete_policy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/processes": {
         parameters: {
             query?: never;
@@ -685,12 +1032,20 @@ export interface paths {
         };
         /** Show a process */
         get: operations["get_process"];
-        put?: never;
+        /**
+         * Set all settings of a process
+         * @description Its model may be deployed later.
+         */
+        put: operations["define_process"];
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Change some settings of a process
+         * @description Null gives a setting its default again.
+         */
+        patch: operations["amend_process"];
         trace?: never;
     };
     "/api/v1/processes/{process}/instances": {
@@ -739,6 +1094,26 @@ export interface paths {
         /** Resume a process */
         post: operations["resume_process"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete the settings of a process
+         * @description Its models and instances stay, under the default settings.
+         */
+        delete: operations["delete_process_settings"];
         options?: never;
         head?: never;
         patch?: never;
@@ -821,6 +1196,26 @@ export interface paths {
         patch: operations["amend_queue"];
         trace?: never;
     };
+    "/api/v1/queues/{queue}/close-breaker": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Close a queue's breaker
+         * @description Its jobs go out again, and their failures cost attempts. A breaker that is closed stays as it is.
+         */
+        post: operations["close_breaker"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/queues/{queue}/jobs": {
         parameters: {
             query?: never;
@@ -887,6 +1282,121 @@ export interface paths {
         /** Resume a queue */
         post: operations["resume_queue"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change several records, all or none */
+        post: operations["write_records"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records/{class}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the records of a class, by id
+         * @description A page may be short or empty and still have a `next`.
+         */
+        get: operations["list_records"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records/{class}/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a record */
+        get: operations["get_record"];
+        /** Create a record, or replace its fields */
+        put: operations["put_record"];
+        post?: never;
+        /** Delete a record and its links */
+        delete: operations["delete_record"];
+        options?: never;
+        head?: never;
+        /**
+         * Change some fields of a record
+         * @description `fields` is a JSON merge patch: null removes a field.
+         */
+        patch: operations["patch_record"];
+        trace?: never;
+    };
+    "/api/v1/records/{class}/{id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the changes of a record, newest first
+         * @description A deleted record has a history too. It ends where the log was groomed.
+         */
+        get: operations["list_record_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records/{class}/{id}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the links from a record, and then those to it */
+        get: operations["list_links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records/{class}/{id}/links/{type}/{target_class}/{target_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Link a record to another */
+        put: operations["add_link"];
+        post?: never;
+        /** Remove a link */
+        delete: operations["remove_link"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1150,7 +1660,7 @@ export interface paths {
         put?: never;
         /**
          * Run a schedule now, out of turn
-         * @description The answer has the id of the job, instance or message.
+         * @description The answer has the id of the job, instance or message, or of a standing rule's recovery: none if no fault matches.
          */
         post: operations["run_schedule"];
         delete?: never;
@@ -1212,6 +1722,169 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/subscriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List subscriptions with their lag, by name */
+        get: operations["list_subscriptions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a subscription with its lag */
+        get: operations["get_subscription"];
+        /**
+         * Define a subscription
+         * @description An edit keeps its watermark.
+         */
+        put: operations["define_subscription"];
+        post?: never;
+        /**
+         * Delete a subscription
+         * @description The work that it has made and its open faults stay.
+         */
+        delete: operations["delete_subscription"];
+        options?: never;
+        head?: never;
+        /**
+         * Change some settings of a subscription
+         * @description Null removes a setting.
+         */
+        patch: operations["amend_subscription"];
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}/disable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Disable a subscription
+         * @description Its watermark stays where it is.
+         */
+        post: operations["disable_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}/enable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enable a subscription
+         * @description It is refused if events have come meanwhile and `backlog` is not given.
+         */
+        post: operations["enable_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hold back a subscription's actions */
+        post: operations["pause_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume a subscription
+         * @description It acts on all that came meanwhile.
+         */
+        post: operations["resume_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}/rewind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a subscription's watermark back
+         * @description It acts again on the events in between.
+         */
+        post: operations["rewind_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriptions/{name}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a subscription's watermark forward
+         * @description It never acts on the events in between. A trial from the watermark counts the matches among them.
+         */
+        post: operations["skip_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens": {
         parameters: {
             query?: never;
@@ -1247,6 +1920,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try a subscription or criteria on past events
+         * @description It acts on nothing. It answers after about half a second, with the position that it has reached.
+         */
+        post: operations["try_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/upcoming": {
         parameters: {
             query?: never;
@@ -1262,6 +1955,44 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/watches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the watched tables */
+        get: operations["list_watches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/watches/{table}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Turn a table's row changes into record changes
+         * @description The table is written as in SQL; without a schema it is in `public`. Watching it again replaces the settings.
+         */
+        put: operations["watch_table"];
+        post?: never;
+        /** Stop watching a table; its records stay */
+        delete: operations["unwatch_table"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1291,23 +2022,101 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        /** @description It has exactly one of `enqueue`, `start`, `message` and `notify`. */
+        /** @description It has exactly one of `enqueue`, `start`, `message`, `notify` and `recover`. */
         Action: {
+            /**
+             * Format: int32
+             * @description For `recover`, as in a recovery.
+             */
+            batch?: number | null;
             /** @description A queue. */
             enqueue?: string | null;
             /** @description The job's key, the instance's business key, or the message's correlation key. */
             key?: string | null;
+            /**
+             * Format: int32
+             * @description For `recover`: the most faults in one run, the oldest ones. The default is 1,000.
+             */
+            max?: number | null;
             /** @description The name of a message. */
             message?: string | null;
             /** @description A channel. */
             notify?: string | null;
             payload?: components["schemas"]["Json"] | null;
-            /** @description Not supported yet. */
+            /** @description The type of an event to append to the log. `payload` is its data, and `key` its subject. */
             publish?: string | null;
+            /**
+             * @description For `recover`, as in a recovery.
+             * @example 100/1m
+             */
+            rate?: string | null;
+            /** @description A saved search for faults, which are retried. */
+            recover?: string | null;
             /** @description A process. */
             start?: string | null;
             /** @description For `start` and `message`. */
             variables?: components["schemas"]["Variables"];
+        };
+        Alert: {
+            /** @description The episodes that have not ended, oldest first. */
+            firing: components["schemas"]["Episode"][];
+            name: string;
+            next_check?: components["schemas"]["Time"] | null;
+            /** @description The last 20 that have ended, newest first. */
+            past: components["schemas"]["Episode"][];
+            /** @description What `why` says of the alert. */
+            reasons: components["schemas"]["Cause"][];
+            settings: components["schemas"]["AlertDefinition"];
+        };
+        /**
+         * @description It watches one of four things: `faults`; queues, by `age` or `depth`; subscriptions, by `lag` or `behind`; or the
+         *     `doctor`.
+         */
+        AlertDefinition: {
+            age?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int32
+             * @description It fires when a subscription is so many events behind.
+             */
+            behind?: number | null;
+            clear_after?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int32
+             * @description It fires at so many faults. The default is 1.
+             */
+            count?: number | null;
+            cron?: string | null;
+            /**
+             * Format: int32
+             * @description It fires at so many waiting jobs that are due.
+             */
+            depth?: number | null;
+            doctor?: components["schemas"]["FindingFilter"] | null;
+            every?: components["schemas"]["Duration"] | null;
+            faults?: components["schemas"]["FaultFilter"] | null;
+            lag?: components["schemas"]["Duration"] | null;
+            /** @description Channels. */
+            notify?: string[];
+            /** @description For `age` and `depth`. The default is every queue but those of channels. */
+            queues?: string[];
+            /** @description For `lag` and `behind`. The default is every subscription. */
+            subscriptions?: string[];
+            within?: components["schemas"]["Duration"] | null;
+            /** @description For `cron`. The default is UTC. */
+            zone?: string | null;
+        };
+        Appended: {
+            /** @description An event with its source and id is in the log already, at `position`. */
+            duplicate: boolean;
+            /**
+             * Format: int64
+             * @description Its place in the log.
+             */
+            position: number;
+        };
+        AppendedEvents: {
+            /** @description In the order of the request. */
+            results: components["schemas"]["Appended"][];
         };
         Applied: {
             items: components["schemas"]["AppliedItem"][];
@@ -1356,6 +2165,30 @@ export interface components {
             target?: string | null;
             worker?: string | null;
         };
+        /** @description Something that an operator did, or that happened to what an operator set up. */
+        AuditEntry: {
+            /** @description Such as `retried`, `cancelled`, `updated` or `paused`. */
+            action: string;
+            at: components["schemas"]["Time"];
+            /** @description The name of the token; `weirgate` for what time brought about. */
+            by: string;
+            definition?: components["schemas"]["Json"] | null;
+            /** @description What changed, such as `capacity: 5 -> 2`; the reason given; the names of variables that were set. */
+            details: string[];
+            fault?: components["schemas"]["Id"] | null;
+            /** @description The file that was applied. A change of a definition without one is a live edit. */
+            file?: string | null;
+            /** @description Numbers the entries of one namespace. */
+            id: components["schemas"]["Id"];
+            instance?: components["schemas"]["Id"] | null;
+            job?: components["schemas"]["Id"] | null;
+            /** @description What was acted on, such as `job`, `instance`, `fault`, `queue`, `recovery` or `token`. */
+            kind: string;
+            /** @description Its name or id. */
+            name: string;
+        };
+        /** @enum {string} */
+        Backlog: "replay" | "skip";
         Blackout: {
             active: boolean;
             from?: components["schemas"]["Time"] | null;
@@ -1363,7 +2196,7 @@ export interface components {
             settings: components["schemas"]["BlackoutDefinition"];
             to?: components["schemas"]["Time"] | null;
         };
-        /** @description Times in which work waits. With no queue, process or schedule named, it covers the whole namespace. */
+        /** @description Times in which work waits. With no queue, process, schedule or subscription named, it covers the whole namespace. */
         BlackoutDefinition: {
             /** @description RFC 3339, or a date and time of `zone` such as `2030-12-24 18:00`. */
             from?: string | null;
@@ -1374,6 +2207,7 @@ export interface components {
             processes?: string[] | null;
             queues?: string[] | null;
             schedules?: string[] | null;
+            subscriptions?: string[] | null;
             to?: string | null;
             weekly?: components["schemas"]["Period"] | null;
             /** @description Such as `Europe/Berlin`. The default is UTC. */
@@ -1395,6 +2229,17 @@ export interface components {
             code: string;
             message?: string;
             variables?: components["schemas"]["Variables"];
+        };
+        Breaker: {
+            /**
+             * Format: int32
+             * @description It opens when so many different jobs fail with no success between them.
+             */
+            failures: number;
+            /** @description The wait before each probe. */
+            probe: components["schemas"]["Duration"];
+            /** @description How long a failure counts. */
+            within: components["schemas"]["Duration"];
         };
         Cause: {
             /** @description What is held up, such as `job 12` or `queue mail`. */
@@ -1443,13 +2288,28 @@ export interface components {
             /** @description Whether any finding is worse than a notice. */
             needs_person: boolean;
         };
+        /** @description A CloudEvent 1.0 in its JSON format: its attributes, and `data` or `data_base64`. */
+        CloudEvent: {
+            [key: string]: components["schemas"]["Json"];
+        };
+        /** @description A batch of CloudEvents. All are appended, in this order, or none. */
+        CloudEvents: components["schemas"]["CloudEvent"][];
         /** @enum {string} */
-        DefinitionKind: "Queue" | "Blackout" | "Schedule" | "Channel" | "Search";
+        DefinitionKind: "Queue" | "Blackout" | "Schedule" | "Channel" | "Policy" | "Process" | "Search" | "Alert" | "Link" | "Subscription";
         /**
          * @description A length of time: `250ms`, `30s`, `5m`, `2h`, `7d`, `1h 30m`, or ISO 8601 (`PT30S`).
          * @example 30s
          */
         Duration: string;
+        Enable: {
+            backlog?: components["schemas"]["Backlog"] | null;
+            reason?: string | null;
+            /**
+             * Format: int64
+             * @description With `skip`: the last position to skip. The default is the newest.
+             */
+            to?: number | null;
+        };
         /** @description Who ended work, and why. */
         EndedBy: {
             /** @description The name of the token, or of the rule. */
@@ -1459,6 +2319,29 @@ export interface components {
         /** @description All of these jobs are enqueued, or none. */
         Enqueue: {
             jobs: components["schemas"]["NewJob"][];
+        };
+        /** @description One stretch of time in which an alert fires about one thing. */
+        Episode: {
+            /** @description Such as `faults`, `queue mail` or `no_worker of queue mail`. */
+            about: string;
+            alert: string;
+            began: components["schemas"]["Time"];
+            clear_since?: components["schemas"]["Time"] | null;
+            ended?: components["schemas"]["Time"] | null;
+            id: components["schemas"]["Id"];
+            link: string;
+            /** @description The channels that were told. */
+            notified: string[];
+            /** @description What the last check that found it saw. */
+            summary: string;
+        };
+        /** @description What one type of link made of one update. */
+        FanOut: {
+            at: components["schemas"]["Time"];
+            /** Format: int64 */
+            events: number;
+            /** @description The record that was updated. */
+            record: components["schemas"]["RecordName"];
         };
         Fault: {
             after_recovery?: components["schemas"]["Id"] | null;
@@ -1471,18 +2354,26 @@ export interface components {
             closed_by?: string | null;
             code: string;
             element?: string | null;
+            /** Format: int64 */
+            event?: number | null;
             id: components["schemas"]["Id"];
+            /** @description The content of a refused row of the inbox. Only an open fault that is asked for by its id has it. */
+            inbox_row?: string | null;
             instance?: components["schemas"]["Id"] | null;
             job?: components["schemas"]["Id"] | null;
             message: string;
             /** @description The policy that applied. */
             policy?: string | null;
+            /** @description Why that policy could not do what it says. */
+            policy_problem?: string | null;
             process?: string | null;
             queue?: string | null;
             raised: components["schemas"]["Time"];
             /** @description The message with `#` for its ids, numbers and times. */
             signature: string;
             state: components["schemas"]["FaultState"];
+            /** @description The subscription that failed, and the position of the event that it failed on. */
+            subscription?: string | null;
             /** @description The host that the last attempt was calling. */
             target?: string | null;
             type: components["schemas"]["FaultType"];
@@ -1497,7 +2388,7 @@ export interface components {
          * @description What faults are grouped by.
          * @enum {string}
          */
-        FaultField: "category" | "type" | "code" | "signature" | "process" | "version" | "element" | "queue" | "worker" | "target" | "policy";
+        FaultField: "category" | "type" | "code" | "signature" | "process" | "version" | "element" | "queue" | "worker" | "target" | "policy" | "subscription";
         /** @description A fault must match every field that is given. Empty text, or version 0, matches those that have no such value. */
         FaultFilter: {
             before?: components["schemas"]["Moment"] | null;
@@ -1513,8 +2404,10 @@ export interface components {
             search?: string | null;
             signature?: string | null;
             since?: components["schemas"]["Moment"] | null;
+            subscription?: string | null;
             target?: string | null;
             type?: components["schemas"]["FaultType"] | null;
+            variable?: components["schemas"]["VariableValue"] | null;
             /** Format: int32 */
             version?: number | null;
             worker?: string | null;
@@ -1553,7 +2446,7 @@ export interface components {
          * @description What became of the work.
          * @enum {string}
          */
-        FaultState: "open" | "retried" | "aborted";
+        FaultState: "open" | "retried" | "aborted" | "skipped" | "moved" | "rethrown" | "went_back";
         /** @enum {string} */
         FaultType: "system" | "business" | "expression" | "lapsed_lease";
         FileProblem: {
@@ -1582,9 +2475,20 @@ export interface components {
             severity: components["schemas"]["Severity"];
             until?: components["schemas"]["Time"] | null;
         };
+        FindingFilter: {
+            code?: string | null;
+            severity?: components["schemas"]["Severity"] | null;
+        };
         FireTimer: {
             /** @description The id of a timer event. */
             element: string;
+        };
+        GoBack: {
+            reason?: string | null;
+            /** @description The id of an element in the instance's trace. */
+            to: string;
+            /** @description Variables to set first, as seen from that element. */
+            variables?: components["schemas"]["Variables"];
         };
         Growth: {
             /** Format: int64 */
@@ -1599,22 +2503,6 @@ export interface components {
         Held: {
             id: components["schemas"]["Id"];
             token: string;
-        };
-        /** @description Something that happened to a definition or a pause. */
-        HistoryEntry: {
-            /** @description `created`, `updated`, `deleted`, `paused`, `resumed`, `began` or `ended`. */
-            action: string;
-            at: components["schemas"]["Time"];
-            /** @description The name of the token; `weirgate` for what time brought about. */
-            by: string;
-            definition?: components["schemas"]["Json"] | null;
-            /** @description What changed, such as `capacity: 5 -> 2`; or the reason for a pause. */
-            details: string[];
-            /** @description The file that was applied. A change without one is a live edit. */
-            file?: string | null;
-            /** @description The kind of a definition, or of a pause's scope. */
-            kind: string;
-            name: string;
         };
         /**
          * @description A whole number below 2^53, written as a string.
@@ -1635,6 +2523,7 @@ export interface components {
             process: string;
             started: components["schemas"]["Time"];
             state: components["schemas"]["InstanceState"];
+            suspended?: components["schemas"]["EndedBy"] | null;
             /** Format: int32 */
             version: number;
         };
@@ -1643,10 +2532,15 @@ export interface components {
             active: number;
             /** Format: int64 */
             cancelled: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description This and `cancelled` count all there ever were, purged ones too.
+             */
             completed: number;
             /** Format: int64 */
             faulted: number;
+            /** Format: int64 */
+            suspended: number;
         };
         InstanceDetail: components["schemas"]["Instance"] & {
             /** @description The active steps; at most 1,000. */
@@ -1654,8 +2548,19 @@ export interface components {
             /** @description The variables of the instance's own scope. */
             variables: components["schemas"]["Variables"];
         };
+        /** @description An instance must match every field that is given. */
+        InstanceFilter: {
+            before?: components["schemas"]["Moment"] | null;
+            business_key?: string | null;
+            process?: string | null;
+            /** @description A saved search, which the other fields narrow. */
+            search?: string | null;
+            since?: components["schemas"]["Moment"] | null;
+            state?: components["schemas"]["InstanceState"] | null;
+            variable?: components["schemas"]["VariableValue"] | null;
+        };
         /** @enum {string} */
-        InstanceState: "active" | "faulted" | "completed" | "cancelled";
+        InstanceState: "active" | "faulted" | "suspended" | "completed" | "cancelled";
         /** @enum {string} */
         ItemOutcome: "remaining" | "done" | "skipped" | "refused" | "failed_again";
         Job: {
@@ -1697,7 +2602,10 @@ export interface components {
              * @description Waiting jobs with an earlier job of their key ahead of them.
              */
             blocked: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description This and `aborted` count all there ever were, purged ones too.
+             */
             completed: number;
             /**
              * Format: int64
@@ -1720,6 +2628,11 @@ export interface components {
             leased: number;
             /**
              * Format: int64
+             * @description Jobs that a policy has moved to another queue.
+             */
+            moved: number;
+            /**
+             * Format: int64
              * @description Includes the delayed, blocked, held and deferred jobs.
              */
             waiting: number;
@@ -1735,6 +2648,21 @@ export interface components {
             /** @description The host that the worker was calling, by which faults can be grouped. */
             target?: string | null;
         };
+        /** @description A job must match every field that is given. */
+        JobFilter: {
+            before?: components["schemas"]["Moment"] | null;
+            /** @description Of a task's instance, or the key of a plain job. */
+            business_key?: string | null;
+            instance?: components["schemas"]["Id"] | null;
+            /** @description The tasks of this process. */
+            process?: string | null;
+            queue?: string | null;
+            /** @description A saved search, which the other fields narrow. */
+            search?: string | null;
+            since?: components["schemas"]["Moment"] | null;
+            state?: components["schemas"]["JobState"] | null;
+            variable?: components["schemas"]["VariableValue"] | null;
+        };
         /** @description At most one of `output`, `error`, `bpmn_error` and `release`. With none, the job is completed. */
         JobResult: {
             bpmn_error?: components["schemas"]["BpmnError"] | null;
@@ -1749,6 +2677,29 @@ export interface components {
         JobState: "waiting" | "leased" | "faulted" | "completed" | "aborted";
         /** @description Any JSON value. It comes back exactly as it went in. */
         Json: unknown;
+        Lag: {
+            /**
+             * Format: double
+             * @description New matches a second. It is estimated while a rate holds the subscription back.
+             */
+            arrival_rate?: number | null;
+            catch_up?: components["schemas"]["Duration"] | null;
+            /**
+             * Format: int64
+             * @description The events after that, whether they match or not.
+             */
+            events: number;
+            /** @description The age of the first of them. */
+            time: components["schemas"]["Duration"];
+            trend: components["schemas"]["LagTrend"];
+            /**
+             * Format: int64
+             * @description The position of the last event that it has dealt with.
+             */
+            watermark: number;
+        };
+        /** @enum {string} */
+        LagTrend: "caught_up" | "reading" | "shrinking" | "growing" | "stopped";
         LeaseRequest: {
             lease?: components["schemas"]["Duration"] | null;
             /**
@@ -1776,6 +2727,32 @@ export interface components {
             task?: components["schemas"]["Task"] | null;
             /** @description New for each attempt. Results and heartbeats must carry it. */
             token: string;
+        };
+        /** @description A type of link needs no definition unless it is to propagate. */
+        LinkDefinition: {
+            /** @description An update of a link's target counts as an update of its source. The default is false. */
+            propagate?: boolean | null;
+        };
+        /** @enum {string} */
+        LinkDirection: "out" | "in";
+        LinkType: {
+            behind?: components["schemas"]["Duration"] | null;
+            /** Format: int64 */
+            events: number;
+            largest?: components["schemas"]["FanOut"] | null;
+            last_large?: components["schemas"]["FanOut"] | null;
+            name: string;
+            /**
+             * Format: int64
+             * @description Targets whose update has not reached all their sources yet.
+             */
+            pending: number;
+            propagate: boolean;
+            /**
+             * Format: int64
+             * @description The updates that it has passed on, and the events of sources that this made.
+             */
+            updates: number;
         };
         /** @description All of these messages are published, or none. */
         Messages: {
@@ -1852,6 +2829,7 @@ export interface components {
             max?: number | null;
             /** @description The default is `recovery-` and the id. */
             name?: string | null;
+            output?: components["schemas"]["Json"] | null;
             /**
              * @description Spread evenly, unless `batch` is given. The default is as fast as it goes.
              * @example 100/1m
@@ -1864,6 +2842,32 @@ export interface components {
         };
         NewToken: {
             name: string;
+        };
+        /** @description A stored subscription, criteria, or a stored subscription with some of its fields replaced. */
+        NewTrial: {
+            action?: components["schemas"]["Reaction"] | null;
+            events?: string | null;
+            /**
+             * Format: int32
+             * @description It gives so many matches in full, and as many failures; at most 100. With none, it tries no template.
+             */
+            examples?: number;
+            /** @description It tries the events after this: `beginning` (the default), a time or a position. */
+            from?: string | null;
+            on?: components["schemas"]["RecordChange"][] | null;
+            records?: string | null;
+            subscription?: string | null;
+            /** @description And up to this: `now` (the default), a time or a position. */
+            to?: string | null;
+            when?: string | null;
+        };
+        NewWatch: {
+            /** @description The records' class. The default is the table's name, without its schema. */
+            class?: string | null;
+            /** @description The columns that become fields. The default is all, those added later too. */
+            columns?: string[];
+            /** @description Also makes records of the rows that are there. The table's writers wait meanwhile. */
+            existing?: boolean;
         };
         /** @description A lease request that never waits. */
         NextLease: {
@@ -1878,13 +2882,64 @@ export interface components {
          * @enum {string}
          */
         OnFault: "block" | "set_aside";
+        OpenBreaker: {
+            /** @description Of the failure that opened it, or of the latest probe. */
+            code: string;
+            /** Format: int32 */
+            failed_probes: number;
+            next_probe?: components["schemas"]["Time"] | null;
+            probe?: components["schemas"]["Id"] | null;
+            since: components["schemas"]["Time"];
+        };
         /** @enum {string} */
         Order: "none" | "key" | "strict";
         /**
-         * @description What becomes of a slot while the job or instance of the last run has not ended.
+         * @description What becomes of a slot while the job, instance or recovery of the last run has not ended.
          * @enum {string}
          */
         Overlap: "allow" | "skip" | "wait";
+        /** @description One page of a list. */
+        Page_Alert: {
+            items: {
+                /** @description The episodes that have not ended, oldest first. */
+                firing: components["schemas"]["Episode"][];
+                name: string;
+                next_check?: components["schemas"]["Time"] | null;
+                /** @description The last 20 that have ended, newest first. */
+                past: components["schemas"]["Episode"][];
+                /** @description What `why` says of the alert. */
+                reasons: components["schemas"]["Cause"][];
+                settings: components["schemas"]["AlertDefinition"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_AuditEntry: {
+            items: {
+                /** @description Such as `retried`, `cancelled`, `updated` or `paused`. */
+                action: string;
+                at: components["schemas"]["Time"];
+                /** @description The name of the token; `weirgate` for what time brought about. */
+                by: string;
+                definition?: components["schemas"]["Json"] | null;
+                /** @description What changed, such as `capacity: 5 -> 2`; the reason given; the names of variables that were set. */
+                details: string[];
+                fault?: components["schemas"]["Id"] | null;
+                /** @description The file that was applied. A change of a definition without one is a live edit. */
+                file?: string | null;
+                /** @description Numbers the entries of one namespace. */
+                id: components["schemas"]["Id"];
+                instance?: components["schemas"]["Id"] | null;
+                job?: components["schemas"]["Id"] | null;
+                /** @description What was acted on, such as `job`, `instance`, `fault`, `queue`, `recovery` or `token`. */
+                kind: string;
+                /** @description Its name or id. */
+                name: string;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
         /** @description One page of a list. */
         Page_Blackout: {
             items: {
@@ -1912,6 +2967,33 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_CloudEvent: {
+            items: {
+                [key: string]: components["schemas"]["Json"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Episode: {
+            items: {
+                /** @description Such as `faults`, `queue mail` or `no_worker of queue mail`. */
+                about: string;
+                alert: string;
+                began: components["schemas"]["Time"];
+                clear_since?: components["schemas"]["Time"] | null;
+                ended?: components["schemas"]["Time"] | null;
+                id: components["schemas"]["Id"];
+                link: string;
+                /** @description The channels that were told. */
+                notified: string[];
+                /** @description What the last check that found it saw. */
+                summary: string;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_Fault: {
             items: {
                 after_recovery?: components["schemas"]["Id"] | null;
@@ -1924,18 +3006,26 @@ export interface components {
                 closed_by?: string | null;
                 code: string;
                 element?: string | null;
+                /** Format: int64 */
+                event?: number | null;
                 id: components["schemas"]["Id"];
+                /** @description The content of a refused row of the inbox. Only an open fault that is asked for by its id has it. */
+                inbox_row?: string | null;
                 instance?: components["schemas"]["Id"] | null;
                 job?: components["schemas"]["Id"] | null;
                 message: string;
                 /** @description The policy that applied. */
                 policy?: string | null;
+                /** @description Why that policy could not do what it says. */
+                policy_problem?: string | null;
                 process?: string | null;
                 queue?: string | null;
                 raised: components["schemas"]["Time"];
                 /** @description The message with `#` for its ids, numbers and times. */
                 signature: string;
                 state: components["schemas"]["FaultState"];
+                /** @description The subscription that failed, and the position of the event that it failed on. */
+                subscription?: string | null;
                 /** @description The host that the last attempt was calling. */
                 target?: string | null;
                 type: components["schemas"]["FaultType"];
@@ -1943,26 +3033,6 @@ export interface components {
                 version?: number | null;
                 /** @description Of the last attempt. */
                 worker?: string | null;
-            }[];
-            /** @description Pass it as `cursor` to get the next page; null on the last one. */
-            next?: string | null;
-        };
-        /** @description One page of a list. */
-        Page_HistoryEntry: {
-            items: {
-                /** @description `created`, `updated`, `deleted`, `paused`, `resumed`, `began` or `ended`. */
-                action: string;
-                at: components["schemas"]["Time"];
-                /** @description The name of the token; `weirgate` for what time brought about. */
-                by: string;
-                definition?: components["schemas"]["Json"] | null;
-                /** @description What changed, such as `capacity: 5 -> 2`; or the reason for a pause. */
-                details: string[];
-                /** @description The file that was applied. A change without one is a live edit. */
-                file?: string | null;
-                /** @description The kind of a definition, or of a pause's scope. */
-                kind: string;
-                name: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -1977,6 +3047,7 @@ export interface components {
                 process: string;
                 started: components["schemas"]["Time"];
                 state: components["schemas"]["InstanceState"];
+                suspended?: components["schemas"]["EndedBy"] | null;
                 /** Format: int32 */
                 version: number;
             }[];
@@ -2020,6 +3091,30 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_LinkType: {
+            items: {
+                behind?: components["schemas"]["Duration"] | null;
+                /** Format: int64 */
+                events: number;
+                largest?: components["schemas"]["FanOut"] | null;
+                last_large?: components["schemas"]["FanOut"] | null;
+                name: string;
+                /**
+                 * Format: int64
+                 * @description Targets whose update has not reached all their sources yet.
+                 */
+                pending: number;
+                propagate: boolean;
+                /**
+                 * Format: int64
+                 * @description The updates that it has passed on, and the events of sources that this made.
+                 */
+                updates: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_Namespace: {
             items: {
                 created: components["schemas"]["Time"];
@@ -2035,12 +3130,21 @@ export interface components {
             items: {
                 /** @description The name of the token. */
                 by: string;
-                /** @description Of the queue, process or schedule. */
+                /** @description Of the queue, process, schedule or subscription. */
                 name?: string | null;
                 reason?: string | null;
                 scope: components["schemas"]["Scope"];
                 since: components["schemas"]["Time"];
                 until?: components["schemas"]["Time"] | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Policy: {
+            items: {
+                name: string;
+                settings: components["schemas"]["PolicyDefinition"];
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -2054,6 +3158,8 @@ export interface components {
                 id: string;
                 /** @description The name in the newest version. */
                 name?: string | null;
+                /** @description Every setting, with defaults filled in. */
+                settings: components["schemas"]["ProcessDefinition"];
                 /**
                  * Format: int32
                  * @description The newest version.
@@ -2084,6 +3190,53 @@ export interface components {
                 /** @description Every setting, with defaults filled in. */
                 settings: components["schemas"]["QueueDefinition"];
                 status: components["schemas"]["QueueStatus"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Record: {
+            items: {
+                class: string;
+                fields: components["schemas"]["Json"];
+                id: string;
+                updated: components["schemas"]["Time"];
+                /**
+                 * Format: int64
+                 * @description It rises with each change of the fields.
+                 */
+                version: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_RecordEvent: {
+            items: {
+                after?: components["schemas"]["Json"] | null;
+                at: components["schemas"]["Time"];
+                before?: components["schemas"]["Json"] | null;
+                change: components["schemas"]["RecordChange"];
+                link?: components["schemas"]["RecordLink"] | null;
+                /**
+                 * Format: int64
+                 * @description Its place in the log.
+                 */
+                position: number;
+                source: string;
+                /** Format: int64 */
+                version: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_RecordLink: {
+            items: {
+                class: string;
+                direction: components["schemas"]["LinkDirection"];
+                id: string;
+                type: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -2210,6 +3363,35 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_Subscription: {
+            items: {
+                /**
+                 * Format: int64
+                 * @description The steps that its criteria take for an event, on average since the server last read the rule.
+                 */
+                cost?: number | null;
+                enabled: boolean;
+                /**
+                 * Format: int64
+                 * @description The events that gave it a fault, open or not.
+                 */
+                faults: number;
+                lag: components["schemas"]["Lag"];
+                last_run?: components["schemas"]["SubscriptionRun"] | null;
+                /**
+                 * Format: int64
+                 * @description The events that it has acted on.
+                 */
+                matches: number;
+                name: string;
+                /** @description What `why` says of it. */
+                reasons: components["schemas"]["Cause"][];
+                settings: components["schemas"]["SubscriptionDefinition"];
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_Token: {
             items: {
                 created: components["schemas"]["Time"];
@@ -2224,6 +3406,8 @@ export interface components {
         Page_TraceEntry: {
             items: {
                 at: components["schemas"]["Time"];
+                /** @description With `trace = "variables"`: what changed since the entry before. */
+                changes?: components["schemas"]["VariableChange"][];
                 element: string;
                 event: components["schemas"]["TraceEvent"];
                 related?: components["schemas"]["Id"] | null;
@@ -2246,10 +3430,26 @@ export interface components {
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
         };
+        /** @description One page of a list. */
+        Page_Watch: {
+            items: {
+                class: string;
+                /** @description Empty for all. */
+                columns: string[];
+                /** @description False while its trigger is disabled in the database. */
+                enabled: boolean;
+                /** @description The columns of the primary key, which give the id. */
+                key: string[];
+                /** @description With its schema, as SQL writes it. */
+                table: string;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
         Pause: {
             /** @description The name of the token. */
             by: string;
-            /** @description Of the queue, process or schedule. */
+            /** @description Of the queue, process, schedule or subscription. */
             name?: string | null;
             reason?: string | null;
             scope: components["schemas"]["Scope"];
@@ -2267,6 +3467,39 @@ export interface components {
         Period: {
             from: string;
             to: string;
+        };
+        PlannedAction: {
+            /** @description The payload, variables, patch or notification. */
+            data: components["schemas"]["Json"];
+            key?: string | null;
+            /** @description The queue, process, message, type of event or channel; for a patch, the type of link or nothing. */
+            target: string;
+            /** @description Such as `enqueue`. */
+            verb: string;
+        };
+        Policy: {
+            name: string;
+            settings: components["schemas"]["PolicyDefinition"];
+        };
+        /** @description What becomes of the work when no attempt is left. */
+        PolicyAction: "hold" | "abort" | "skip" | "rethrow" | {
+            /** @description The job starts afresh in this queue. */
+            move: string;
+        };
+        /** @description With none of `queues`, `process` and `element`, it is a default for all work. */
+        PolicyDefinition: {
+            /**
+             * Format: int32
+             * @description In place of the queue's attempts and the model's retries.
+             */
+            attempts?: number | null;
+            backoff?: components["schemas"]["Duration"] | null;
+            element?: string | null;
+            process?: string | null;
+            queues?: string[] | null;
+            then?: components["schemas"]["PolicyAction"] | null;
+            /** @description A FEEL condition, such as `error.code = "TIMEOUT"`. The default is every failure. */
+            when?: string | null;
         };
         /** @description An error, as `application/problem+json`. */
         Problem: {
@@ -2289,11 +3522,20 @@ export interface components {
             id: string;
             /** @description The name in the newest version. */
             name?: string | null;
+            /** @description Every setting, with defaults filled in. */
+            settings: components["schemas"]["ProcessDefinition"];
             /**
              * Format: int32
              * @description The newest version.
              */
             version: number;
+        };
+        /** @description The settings of a process, for all its versions. One that is left out has its default. */
+        ProcessDefinition: {
+            /** @description The variables whose values can be searched, such as `customerId` or `order.region`, in instances that begin from now on. */
+            index?: string[] | null;
+            retention?: components["schemas"]["Duration"] | null;
+            trace?: components["schemas"]["TraceDetail"] | null;
         };
         ProcessVersion: {
             deployed: components["schemas"]["Time"];
@@ -2334,6 +3576,7 @@ export interface components {
              */
             attempts?: number | null;
             backoff?: components["schemas"]["Duration"] | null;
+            breaker?: components["schemas"]["Breaker"] | null;
             /**
              * Format: int32
              * @description The most jobs that are leased at once, over all workers. The default is no limit.
@@ -2354,6 +3597,7 @@ export interface components {
              * @example 100/1m
              */
             rate?: string | null;
+            retention?: components["schemas"]["Duration"] | null;
         };
         /** @description What the node that runs the namespace has seen of a queue. Rates and times cover the last one to two minutes. */
         QueueStatus: {
@@ -2364,6 +3608,7 @@ export interface components {
             arrival_rate: number;
             /** @description The first few keys that a faulted job blocks. */
             blocked_keys: components["schemas"]["BlockedKey"][];
+            breaker?: components["schemas"]["OpenBreaker"] | null;
             /**
              * Format: double
              * @description Jobs a second that were completed, aborted or faulted.
@@ -2386,9 +3631,128 @@ export interface components {
             /** @description Those that wait for a job, or were heard from in the last 15 seconds; at most 100. */
             workers: string[];
         };
+        /**
+         * @description It has exactly one of `enqueue`, `start`, `message`, `publish`, `notify` and `patch`.
+         *
+         *     In each string of the other fields, and of `patch`, `{{ … }}` holds FEEL. A string that is nothing else gives the
+         *     value with its type.
+         */
+        Reaction: {
+            body?: string | null;
+            /** @description A queue. */
+            enqueue?: string | null;
+            /**
+             * @description The job's key, the instance's business key, the message's correlation key or the new event's subject. The
+             *     default is the record's id, or the event's subject.
+             */
+            key?: string | null;
+            /** @description For `patch`: it goes to the records that this one has links of this type to, instead. */
+            linked?: string | null;
+            /** @description The name of a message. */
+            message?: string | null;
+            /** @description A channel. */
+            notify?: string | null;
+            patch?: components["schemas"]["Json"] | null;
+            payload?: components["schemas"]["Json"] | null;
+            /** @description The type of a new event. */
+            publish?: string | null;
+            /** @description A process. */
+            start?: string | null;
+            /** @description For `notify`. */
+            subject?: string | null;
+            to?: components["schemas"]["Json"] | null;
+            ttl?: components["schemas"]["Duration"] | null;
+            variables?: components["schemas"]["Json"] | null;
+        };
         /** @description Why an operator ends work. */
         Reason: {
             reason?: string | null;
+        };
+        Record: {
+            class: string;
+            fields: components["schemas"]["Json"];
+            id: string;
+            updated: components["schemas"]["Time"];
+            /**
+             * Format: int64
+             * @description It rises with each change of the fields.
+             */
+            version: number;
+        };
+        /** @enum {string} */
+        RecordChange: "create" | "update" | "delete" | "link" | "unlink";
+        /** @description One change in a record's history. */
+        RecordEvent: {
+            after?: components["schemas"]["Json"] | null;
+            at: components["schemas"]["Time"];
+            before?: components["schemas"]["Json"] | null;
+            change: components["schemas"]["RecordChange"];
+            link?: components["schemas"]["RecordLink"] | null;
+            /**
+             * Format: int64
+             * @description Its place in the log.
+             */
+            position: number;
+            source: string;
+            /** Format: int64 */
+            version: number;
+        };
+        /** @description All of a record's fields for `PUT`, or a JSON merge patch of them for `PATCH`. */
+        RecordFields: {
+            fields: components["schemas"]["Json"];
+            /** @description Replaces the record's links of each type that is named. */
+            links?: {
+                [key: string]: components["schemas"]["RecordName"][];
+            };
+            /** @description Where the change comes from. The default is the token's name. */
+            source?: string | null;
+            /**
+             * Format: int64
+             * @description Refused unless the record has this version; 0 for one that must not exist.
+             */
+            version?: number | null;
+        };
+        /** @description A link, with the record at its other end. */
+        RecordLink: {
+            class: string;
+            direction: components["schemas"]["LinkDirection"];
+            id: string;
+            type: string;
+        };
+        RecordName: {
+            class: string;
+            id: string;
+        };
+        /** @description One change of a record: at most one of `fields`, `patch` and `delete`, and any links. */
+        RecordWrite: {
+            class: string;
+            delete?: boolean;
+            fields?: components["schemas"]["Json"] | null;
+            id: string;
+            /** @description Adds these links. */
+            link?: {
+                [key: string]: components["schemas"]["RecordName"][];
+            };
+            /** @description Replaces the record's links of each type that is named. */
+            links?: {
+                [key: string]: components["schemas"]["RecordName"][];
+            };
+            patch?: components["schemas"]["Json"] | null;
+            /** @description Where the change comes from. The default is the token's name. */
+            source?: string | null;
+            /** @description Removes these links. */
+            unlink?: {
+                [key: string]: components["schemas"]["RecordName"][];
+            };
+            /**
+             * Format: int64
+             * @description Refused unless the record has this version; 0 for one that must not exist.
+             */
+            version?: number | null;
+        };
+        RecordWrites: {
+            /** @description All take effect, in this order, or none. */
+            writes: components["schemas"]["RecordWrite"][];
         };
         /** @description `total` is always `done + skipped + remaining`. */
         Recovery: {
@@ -2435,7 +3799,7 @@ export interface components {
             until?: components["schemas"]["Time"] | null;
         };
         /** @enum {string} */
-        RecoveryAction: "retry" | "abort";
+        RecoveryAction: "retry" | "abort" | "skip";
         RecoveryBatch: {
             at: components["schemas"]["Time"];
             /** Format: int64 */
@@ -2488,10 +3852,13 @@ export interface components {
             results: components["schemas"]["JobResult"][];
         };
         Retry: {
+            payload?: components["schemas"]["Json"] | null;
             /** @description For a step of a process: variables to set first, as seen from that step. */
             variables?: components["schemas"]["Variables"];
         };
         RunCounts: {
+            /** Format: int64 */
+            empty: number;
             /** Format: int64 */
             failed: number;
             /** Format: int64 */
@@ -2502,7 +3869,7 @@ export interface components {
             overlapped: number;
         };
         /** @enum {string} */
-        RunOutcome: "fired" | "failed" | "missed" | "overlapped";
+        RunOutcome: "fired" | "failed" | "missed" | "overlapped" | "empty";
         RunningJob: {
             id: components["schemas"]["Id"];
             running: components["schemas"]["Duration"];
@@ -2523,9 +3890,10 @@ export interface components {
             reasons: components["schemas"]["Cause"][];
             settings: components["schemas"]["ScheduleDefinition"];
         };
-        /** @description It has exactly one of `cron`, `every` and `at`. */
+        /** @description It has exactly one of `cron`, `every`, `at` and `after_start`. */
         ScheduleDefinition: {
             action: components["schemas"]["Action"];
+            after_start?: components["schemas"]["Duration"] | null;
             at?: components["schemas"]["Times"] | null;
             /** @description Five fields, or six with the seconds first. */
             cron?: string | null;
@@ -2552,7 +3920,7 @@ export interface components {
             slot: components["schemas"]["Time"];
             /**
              * Format: int64
-             * @description Slots that are missed or overlapped in a row share an entry: so many, from `slot` to `last_slot`.
+             * @description Slots that are missed, overlapped or empty in a row share an entry: so many, from `slot` to `last_slot`.
              */
             slots: number;
         };
@@ -2560,10 +3928,12 @@ export interface components {
          * @description What a pause covers.
          * @enum {string}
          */
-        Scope: "everything" | "namespace" | "queue" | "process" | "schedule";
-        /** @description A filter under a name. */
+        Scope: "everything" | "namespace" | "queue" | "process" | "schedule" | "subscription";
+        /** @description One filter under a name. */
         SearchDefinition: {
             faults?: components["schemas"]["FaultFilter"] | null;
+            instances?: components["schemas"]["InstanceFilter"] | null;
+            jobs?: components["schemas"]["JobFilter"] | null;
         };
         SetVariables: {
             variables: components["schemas"]["Variables"];
@@ -2574,6 +3944,12 @@ export interface components {
         SigningSecret: {
             /** @description `whsec_` and base64, as libraries for Standard Webhooks take it. */
             secret: string;
+        };
+        Skip: {
+            /** @description For an exclusive gateway: the id of the flow to take, or of the element that it leads to. */
+            flow?: string | null;
+            output?: components["schemas"]["Json"] | null;
+            reason?: string | null;
         };
         /** @description Starts one instance of the process in the path. */
         Start: {
@@ -2612,6 +3988,62 @@ export interface components {
             /** @description The timers and messages that would move this step. */
             waits: components["schemas"]["Wait"][];
         };
+        Subscription: {
+            /**
+             * Format: int64
+             * @description The steps that its criteria take for an event, on average since the server last read the rule.
+             */
+            cost?: number | null;
+            enabled: boolean;
+            /**
+             * Format: int64
+             * @description The events that gave it a fault, open or not.
+             */
+            faults: number;
+            lag: components["schemas"]["Lag"];
+            last_run?: components["schemas"]["SubscriptionRun"] | null;
+            /**
+             * Format: int64
+             * @description The events that it has acted on.
+             */
+            matches: number;
+            name: string;
+            /** @description What `why` says of it. */
+            reasons: components["schemas"]["Cause"][];
+            settings: components["schemas"]["SubscriptionDefinition"];
+        };
+        /** @description It has exactly one of `records` and `events`. */
+        SubscriptionDefinition: {
+            action: components["schemas"]["Reaction"];
+            /**
+             * Format: int32
+             * @description So many actions at once: with `rate`, or in each `interval`.
+             */
+            batch?: number | null;
+            /** @description A type of events, in which `*` stands for any text. */
+            events?: string | null;
+            every?: components["schemas"]["Duration"] | null;
+            /** @description Where a new subscription begins: `now` (the default), `beginning`, or a time. An edit keeps the watermark. */
+            from?: string | null;
+            interval?: components["schemas"]["Duration"] | null;
+            /** @description With `records`. The default is `create`, `update` and `delete`. */
+            on?: components["schemas"]["RecordChange"][] | null;
+            /**
+             * @description The most actions in such a period; spread evenly, unless `batch` is given.
+             * @example 100/1m
+             */
+            rate?: string | null;
+            /** @description A class of records. */
+            records?: string | null;
+            /** @description Criteria in FEEL. The default is every event. */
+            when?: string | null;
+        };
+        /** @description The latest batch that had a match; without a rate, the latest millisecond. */
+        SubscriptionRun: {
+            at: components["schemas"]["Time"];
+            /** Format: int64 */
+            matches: number;
+        };
         /** @description The step of a process that a job belongs to. */
         Task: {
             business_key?: string | null;
@@ -2637,15 +4069,53 @@ export interface components {
             /** @description Only in the answer that creates the token. */
             secret?: string | null;
         };
+        /** @enum {string} */
+        TraceDetail: "steps" | "variables";
         TraceEntry: {
             at: components["schemas"]["Time"];
+            /** @description With `trace = "variables"`: what changed since the entry before. */
+            changes?: components["schemas"]["VariableChange"][];
             element: string;
             event: components["schemas"]["TraceEvent"];
             related?: components["schemas"]["Id"] | null;
             step: components["schemas"]["Id"];
         };
         /** @enum {string} */
-        TraceEvent: "started" | "completed" | "interrupted" | "faulted" | "retried";
+        TraceEvent: "started" | "completed" | "interrupted" | "faulted" | "retried" | "skipped" | "set" | "went_back" | "suspended" | "resumed";
+        Trial: {
+            examples: components["schemas"]["TriedEvent"][];
+            /**
+             * Format: int64
+             * @description The events that would give it a fault.
+             */
+            failures: number;
+            /**
+             * Format: int64
+             * @description The positions that `from` and `to` stood for.
+             */
+            from: number;
+            /**
+             * Format: int64
+             * @description The events that it would act on.
+             */
+            matches: number;
+            /**
+             * Format: int64
+             * @description While it is below `to`, ask again from here for the rest.
+             */
+            reached: number;
+            /** Format: int64 */
+            to: number;
+        };
+        TriedEvent: {
+            action?: components["schemas"]["PlannedAction"] | null;
+            at: components["schemas"]["Time"];
+            error?: string | null;
+            /** Format: int64 */
+            position: number;
+            subject?: string | null;
+            type: string;
+        };
         Upcoming: {
             at: components["schemas"]["Time"];
             /** @description The timer's event. */
@@ -2657,6 +4127,20 @@ export interface components {
         };
         /** @enum {string} */
         UpcomingKind: "job" | "timer" | "timer_start" | "schedule" | "blackout_start" | "blackout_end";
+        VariableChange: {
+            /** @description The length of the whole value. */
+            bytes: number;
+            /** @description It belongs to a step, and not to the instance's own scope. */
+            local: boolean;
+            name: string;
+            /** @description The new value as JSON text, cut after 512 bytes. */
+            value: string;
+        };
+        /**
+         * @description `NAME=VALUE`, for a variable that a process indexes. A string is written without quotes.
+         * @example customerId=C-17
+         */
+        VariableValue: string;
         /** @description Variables by name. */
         Variables: {
             [key: string]: components["schemas"]["Json"];
@@ -2680,11 +4164,47 @@ export interface components {
             key?: string | null;
             message?: string | null;
         };
+        Watch: {
+            class: string;
+            /** @description Empty for all. */
+            columns: string[];
+            /** @description False while its trigger is disabled in the database. */
+            enabled: boolean;
+            /** @description The columns of the primary key, which give the id. */
+            key: string[];
+            /** @description With its schema, as SQL writes it. */
+            table: string;
+        };
+        WatermarkMove: {
+            /**
+             * Format: int64
+             * @description The watermark that the preview saw. The move is refused if it has gone back since.
+             */
+            from?: number | null;
+            reason?: string | null;
+            /**
+             * Format: int64
+             * @description The new watermark.
+             */
+            to: number;
+        };
         Why: {
             /** @description Empty when nothing holds the work up, or it has ended. */
             reasons: components["schemas"]["Cause"][];
             /** @description What the id or name stands for, such as `job 12 (waiting)`. A name may stand for several things. */
             subjects: string[];
+        };
+        Written: {
+            /** @description False if the write changed nothing, and so appended no event. */
+            changed: boolean;
+            /**
+             * Format: int64
+             * @description The record's version now.
+             */
+            version: number;
+        };
+        WrittenRecords: {
+            results: components["schemas"]["Written"][];
         };
     };
     responses: never;
@@ -2695,6 +4215,144 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_alerts: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Alert"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_alert: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_alert: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_alert: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     apply: {
         parameters: {
             query?: {
@@ -2762,6 +4420,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AtomicResults"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_audit: {
+        parameters: {
+            query?: {
+                /** @description The name of a token. */
+                by?: string;
+                action?: string;
+                kind?: string;
+                name?: string;
+                /** @description A job, instance or fault. It also finds the entries of the recoveries and policies that acted on it. */
+                item?: string;
+                since?: string;
+                before?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AuditEntry"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_audit_entry: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditEntry"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
@@ -3183,6 +4917,155 @@ export interface operations {
             };
         };
     };
+    list_episodes: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Episode"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_events: {
+        parameters: {
+            query?: {
+                /** @description The first position. The default is that of the oldest event in the log. */
+                from?: number;
+                /** @description Only what was appended since then. */
+                since?: string;
+                /** @description A type, or a pattern such as `order.*`. */
+                type?: string;
+                /** @description Only the changes of records of this class. */
+                class?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CloudEvent"];
+                    "application/cloudevents-batch+json": components["schemas"]["CloudEvents"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    publish_events: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/cloudevents+json": components["schemas"]["CloudEvent"];
+                "application/cloudevents-batch+json": components["schemas"]["CloudEvents"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppendedEvents"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_event: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                position: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/cloudevents+json": components["schemas"]["CloudEvent"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_faults: {
         parameters: {
             query?: {
@@ -3200,8 +5083,11 @@ export interface operations {
                 worker?: string;
                 target?: string;
                 policy?: string;
+                subscription?: string;
                 instance?: string;
                 business_key?: string;
+                /** @description Of the instance. */
+                variable?: string;
                 /** @description Raised at this time or later. */
                 since?: string;
                 /** @description Raised before this time. */
@@ -3254,8 +5140,11 @@ export interface operations {
                 worker?: string;
                 target?: string;
                 policy?: string;
+                subscription?: string;
                 instance?: string;
                 business_key?: string;
+                /** @description Of the instance. */
+                variable?: string;
                 /** @description Raised at this time or later. */
                 since?: string;
                 /** @description Raised before this time. */
@@ -3363,6 +5252,44 @@ export interface operations {
             };
         };
     };
+    go_back_from_fault: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoBack"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     retry_fault: {
         parameters: {
             query?: {
@@ -3401,30 +5328,32 @@ export interface operations {
             };
         };
     };
-    list_history: {
+    skip_fault: {
         parameters: {
             query?: {
-                kind?: string;
-                name?: string;
-                /** @description The default is 100, and the most 1,000. */
-                limit?: number;
-                cursor?: string;
                 /** @description The default is `default`. */
                 namespace?: string;
             };
-            header?: never;
-            path?: never;
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Skip"] | null;
+            };
+        };
         responses: {
-            200: {
+            204: {
                 headers: {
                     [name: string]: unknown;
                 };
-                content: {
-                    "application/json": components["schemas"]["Page_HistoryEntry"];
-                };
+                content?: never;
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
@@ -3440,9 +5369,16 @@ export interface operations {
     list_instances: {
         parameters: {
             query?: {
+                /** @description A saved search, which the other fields narrow. */
+                search?: string;
                 process?: string;
-                state?: "active" | "faulted" | "completed" | "cancelled";
+                state?: "active" | "faulted" | "suspended" | "completed" | "cancelled";
                 business_key?: string;
+                variable?: string;
+                /** @description Started at this time or later. */
+                since?: string;
+                /** @description Started before this time. */
+                before?: string;
                 /** @description The default is 100, and the most 1,000. */
                 limit?: number;
                 cursor?: string;
@@ -3545,6 +5481,44 @@ export interface operations {
             };
         };
     };
+    go_back_in_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoBack"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     cancel_instance: {
         parameters: {
             query?: {
@@ -3601,6 +5575,158 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["FireTimer"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Retry"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    skip_in_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Skip"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    suspend_instance: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
             };
         };
         responses: {
@@ -3698,8 +5824,22 @@ export interface operations {
     list_jobs: {
         parameters: {
             query?: {
+                /** @description A saved search, which the other fields narrow. */
+                search?: string;
                 queue?: string;
                 state?: "waiting" | "leased" | "faulted" | "completed" | "aborted";
+                /** @description The tasks of this process. */
+                process?: string;
+                /** @description The tasks of this instance. */
+                instance?: string;
+                /** @description Of a task's instance, or the key of a plain job. */
+                business_key?: string;
+                /** @description Of a task's instance. */
+                variable?: string;
+                /** @description Created at this time or later. */
+                since?: string;
+                /** @description Created before this time. */
+                before?: string;
                 /** @description The default is 100, and the most 1,000. */
                 limit?: number;
                 cursor?: string;
@@ -3878,6 +6018,44 @@ export interface operations {
             };
         };
     };
+    go_back_from_job: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoBack"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     release_job: {
         parameters: {
             query?: {
@@ -3962,6 +6140,182 @@ export interface operations {
             };
             path: {
                 id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    skip_job: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Skip"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_link_types: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_LinkType"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_link_type: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkType"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_link_type: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkType"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_link_type: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
             };
             cookie?: never;
         };
@@ -4235,6 +6589,144 @@ export interface operations {
             };
         };
     };
+    list_policies: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Policy"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_policy: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_policy: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_policy: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_processes: {
         parameters: {
             query?: {
@@ -4289,6 +6781,86 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Process"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_process: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProcessDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProcessDefinition"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    amend_process: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProcessDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProcessDefinition"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
@@ -4400,6 +6972,37 @@ export interface operations {
                 "application/json": components["schemas"]["Reason"] | null;
             };
         };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_process_settings: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             204: {
                 headers: {
@@ -4667,6 +7270,44 @@ export interface operations {
             };
         };
     };
+    close_breaker: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reason"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     enqueue: {
         parameters: {
             query?: {
@@ -4811,6 +7452,396 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    write_records: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordWrites"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WrittenRecords"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_records: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Record"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_record: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Record"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_record: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                class: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordFields"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_record: {
+        parameters: {
+            query?: {
+                /** @description Refused unless the record has this version. */
+                version?: number;
+                /** @description Where the change comes from. The default is the token's name. */
+                source?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    patch_record: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                class: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordFields"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_record_history: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RecordEvent"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_links: {
+        parameters: {
+            query?: {
+                /** @description The default is both. */
+                direction?: "out" | "in";
+                type?: string;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RecordLink"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_link: {
+        parameters: {
+            query?: {
+                /** @description Refused unless the record has this version. */
+                version?: number;
+                /** @description Where the change comes from. The default is the token's name. */
+                source?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                class: string;
+                id: string;
+                type: string;
+                target_class: string;
+                target_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_link: {
+        parameters: {
+            query?: {
+                /** @description Refused unless the record has this version. */
+                version?: number;
+                /** @description Where the change comes from. The default is the token's name. */
+                source?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+                id: string;
+                type: string;
+                target_class: string;
+                target_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
@@ -5648,6 +8679,426 @@ export interface operations {
             };
         };
     };
+    list_subscriptions: {
+        parameters: {
+            query?: {
+                /** @description A part of the name. */
+                name?: string;
+                /** @description At least so long behind. */
+                min_lag?: components["schemas"]["Duration"];
+                /** @description At least so many events behind. */
+                min_behind?: number;
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubscriptionDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    amend_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disable_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enable_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Enable"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPause"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reason"] | null;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rewind_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WatermarkMove"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    skip_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WatermarkMove"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_tokens: {
         parameters: {
             query?: never;
@@ -5736,6 +9187,44 @@ export interface operations {
             };
         };
     };
+    try_subscription: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTrial"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_upcoming: {
         parameters: {
             query?: {
@@ -5758,6 +9247,110 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Upcoming"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_watches: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Watch"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_table: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                table: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewWatch"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unwatch_table: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                table: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */

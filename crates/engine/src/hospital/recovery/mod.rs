@@ -12,7 +12,7 @@ use weirgate_api::{self as api, Id, RecoveryAction, RecoveryState, Time};
 pub use self::advance::IN_RECOVERY;
 pub(crate) use self::advance::{advance, next_obstacles, relapse};
 pub use self::ledger::{Mended, Portion, Round};
-pub use self::steering::{MAX_FAULTS, Steering, check};
+pub use self::steering::{MAX_FAULTS, Steering, check, period};
 pub(crate) use self::steering::{create, steer};
 use super::Actor;
 use crate::data::{Cell, Column, Data, Key, Row, TableSpec, Text};

@@ -83,21 +83,23 @@ pub fn check(new: &NewRecovery) -> Checked {
     Ok(())
 }
 
-/// `faults` is sorted. Gives the recovery's id.
-pub(crate) fn create(tx: &mut Tx, new: &NewRecovery, faults: &[i64], by: &Text) -> Handled<i64> {
-    let (id, now) = (tx.new_id(), tx.now());
+/// When it would begin, and when end at the latest.
+pub fn period(new: &NewRecovery, now: i64) -> Result<(i64, Option<i64>), Rejection> {
     let start = new.at.map_or(now, Time::millis).max(now);
     let until = new.until.map(Time::millis);
     if until.is_some_and(|until| until <= now) {
-        return Err(Code::InvalidArgument
-            .because("until has passed already")
-            .into());
+        return Err(Code::InvalidArgument.because("until has passed already"));
     }
     if until.unwrap_or(start) - now > MAX_DURATION_MS {
-        return Err(Code::InvalidArgument
-            .because("at or until is over 100 years away")
-            .into());
+        return Err(Code::InvalidArgument.because("at or until is over 100 years away"));
     }
+    Ok((start, until))
+}
+
+/// `faults` is sorted. Gives the recovery's id.
+pub(crate) fn create(tx: &mut Tx, new: &NewRecovery, faults: &[i64], by: &Text) -> Handled<i64> {
+    let (id, now) = (tx.new_id(), tx.now());
+    let (start, until) = period(new, now)?;
     let name = new.name.clone().unwrap_or_else(|| format!("recovery-{id}"));
     claim_name(tx, &name, id)?;
     let positions = (0..).step_by(Portion::ITEMS as usize);
