@@ -173,12 +173,12 @@ async fn survives(store: &str, disaster: impl AsyncFn(&mut Server)) {
         );
     }
     let (jobs, instances) = (ledger.jobs.len(), ledger.instances.len());
-    let counts = json!({ "waiting": 0, "delayed": 0, "blocked": 0, "held": 0, "deferred": 0, "leased": 0, "faulted": 0, "completed": jobs, "aborted": 0 });
+    let counts = json!({ "waiting": 0, "delayed": 0, "blocked": 0, "held": 0, "deferred": 0, "leased": 0, "faulted": 0, "completed": jobs, "aborted": 0, "moved": 0 });
     assert_eq!(
         succeed(&server, "GET /queues/plain", "").await["counts"],
         counts
     );
-    let counts = json!({ "active": 0, "faulted": 0, "completed": instances, "cancelled": 0 });
+    let counts = json!({ "active": 0, "suspended": 0, "faulted": 0, "completed": instances, "cancelled": 0 });
     assert_eq!(
         succeed(&server, "GET /processes/order", "").await["counts"],
         counts

@@ -67,9 +67,6 @@ fn a_paced_recovery_feeds_a_channels_breaker_one_probe_and_waits_for_it_to_close
     trip(&server, &target, "channel:c");
     let shell = &server.shell;
     shell.json("recover --queue channel:c --rate 10/1s --batch 1 --name back --yes --no-wait");
-    for _ in 0..3 {
-        target.next().answer("503 Busy", "");
-    }
     let probe = target.next();
     let recovery = shell.until("recoveries show back", |it| it["note"].is_string());
     assert!(
