@@ -62,12 +62,12 @@ impl Faults<'_> {
             },
             ids,
         ) = (self, between(&ids));
-        // As a value, the subquery cannot be turned into a join that begins with the cohorts.
+        // As a value, the subquery cannot be turned into a join that begins with the cohorts. The limit is as below.
         let part = |table: &&str| {
             format!(
                 "SELECT * FROM (SELECT f.key FROM @{table} AS f WHERE f.key {ids}{of_fault} \
                  AND (SELECT 1 FROM @cohorts AS c WHERE c.key = f.cohort{of_cohort}) = 1 \
-                 ORDER BY f.key DESC LIMIT {limit}) AS part"
+                 ORDER BY f.key DESC LIMIT (SELECT {limit})) AS part"
             )
         };
         let found = self

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use async_trait::async_trait;
 use rusqlite::types::ValueRef;
@@ -15,6 +16,8 @@ use crate::error::{CommitError, Result, StoreError};
 
 const NOW_MS: &str = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 const SEARCH_CONNECTIONS: usize = 3;
+/// Fewer would copy the same pages more often, and more would leave more to the commit that fills the log.
+const CHECKPOINT_ROWS: usize = 16_000;
 
 /// A connection that is opened on first use.
 type Slot = Arc<Mutex<Option<Connection>>>;
@@ -24,6 +27,9 @@ pub(super) struct DatabaseFile {
     loader: Slot,
     searchers: [Slot; SEARCH_CONNECTIONS],
     writer: Slot,
+    checkpointer: Slot,
+    /// Rows written since the last checkpoint in the background began.
+    unsettled_rows: AtomicUsize,
     folder_lock: Arc<File>,
 }
 
@@ -34,6 +40,8 @@ impl DatabaseFile {
             loader: Slot::default(),
             searchers: Default::default(),
             writer: Slot::default(),
+            checkpointer: Slot::default(),
+            unsettled_rows: 0.into(),
             folder_lock,
         }
     }
@@ -50,6 +58,26 @@ impl DatabaseFile {
             transaction.commit()
         })
         .await
+    }
+
+    /// Copies the write-ahead log into the file beside the commits, so that the commit which fills the log has little
+    /// left to copy. If this fails, that commit does it all.
+    fn checkpoint_early(&self, rows: usize) {
+        if self.unsettled_rows.fetch_add(rows, Relaxed) < CHECKPOINT_ROWS {
+            return;
+        }
+        // Also while one still runs, which leaves the commit that fills the log a gap for its own.
+        self.unsettled_rows.store(0, Relaxed);
+        let Ok(mut slot) = self.checkpointer.clone().try_lock_owned() else {
+            return;
+        };
+        let (path, folder_lock) = (self.path.clone(), self.folder_lock.clone());
+        tokio::task::spawn_blocking(move || {
+            let _held = folder_lock;
+            *slot = slot.take().or_else(|| connect(path).ok());
+            slot.as_ref()
+                .map(|connection| connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)"))
+        });
     }
 
     async fn with<T: Send + 'static>(
@@ -94,7 +122,7 @@ fn connect(path: PathBuf) -> rusqlite::Result<Connection> {
     // `fullfsync` matters on macOS, where a plain fsync stops at the drive's cache.
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -8192;
-         PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864;",
+         PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 67108864;",
     )?;
     Ok(connection)
 }
@@ -176,6 +204,11 @@ impl Database for DatabaseFile {
     }
 
     async fn commit(&self, commit: Arc<Commit>) -> Result<(), CommitError> {
+        let sizes = commit
+            .tables
+            .iter()
+            .map(|changes| changes.inserts.len() + changes.updates.len() + changes.deletes.len());
+        self.checkpoint_early(sizes.sum());
         let outcome = self
             .with(&self.writer, move |connection| {
                 Ok(super::commit::run(connection, &commit))

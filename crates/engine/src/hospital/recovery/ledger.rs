@@ -43,7 +43,7 @@ pub struct Portion {
 
 impl Portion {
     /// This is also the most that one slice acts on.
-    pub const ITEMS: u64 = 512;
+    pub const ITEMS: u64 = 256;
 
     pub(super) fn new(recovery: i64, position: u64, faults: &[i64]) -> Self {
         let earlier = [0].iter().chain(faults);
