@@ -34,6 +34,12 @@ pub struct OfInstances {
     /// Those in this state
     #[arg(long, value_parser = one_of::<InstanceState>(&["active", "faulted", "suspended", "completed", "cancelled"]))]
     state: Option<InstanceState>,
+    /// Those of this version of their process
+    #[arg(long)]
+    version: Option<u32>,
+    /// Those with a step on this element; with --state faulted, those with an open fault on it
+    #[arg(long, value_name = "ID")]
+    element: Option<String>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -42,6 +48,8 @@ impl OfInstances {
     pub fn get(self) -> InstanceFilter {
         InstanceFilter {
             state: self.state,
+            version: self.version,
+            element: self.element,
             search: self.shared.search,
             process: self.shared.process,
             business_key: self.shared.business_key,

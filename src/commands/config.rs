@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use weirgate_server::{Effective, Layers, Settings};
+use weirgate_api::Setting;
+use weirgate_server::{Layers, Settings};
 
 use crate::connection::Connection;
 use crate::failure::BadSettings;
@@ -19,6 +20,9 @@ pub enum Config {
         after_help = "Example:\n  weirgate config show --config base.toml --config production.toml"
     )]
     Show(Sources),
+    /// Show what the running server has
+    #[command(after_help = "Example:\n  weirgate config running --url http://127.0.0.1:8080")]
+    Running,
     /// Print the secret that the running server made for signing pushes and webhooks
     #[command(after_help = "Example:\n  weirgate config signing-secret > webhook.secret")]
     SigningSecret,
@@ -50,8 +54,12 @@ impl Config {
     pub async fn run(self, connection: &Connection, output: Output) -> Result<()> {
         match self {
             Self::Show(sources) => {
-                let (_, items) = sources.read()?;
+                let items = sources.read()?.shown();
                 output.show(&json!({ "items": items }), || listed(&items))
+            }
+            Self::Running => {
+                let settings = connection.client()?.server_settings().await?;
+                output.show(&settings, || listed(&settings.items))
             }
             Self::SigningSecret => {
                 let signing = connection.client()?.signing_secret().await?;
@@ -62,8 +70,8 @@ impl Config {
 }
 
 /// Not a table, which would cut long values.
-fn listed(items: &[Effective]) -> Text {
-    let stated = |item: &Effective| match item.value.is_null() {
+fn listed(items: &[Setting]) -> Text {
+    let stated = |item: &Setting| match item.value.is_null() {
         true => format!("{} is not set", item.key),
         false => format!("{} = {}", item.key, item.value),
     };
@@ -81,7 +89,7 @@ fn listed(items: &[Effective]) -> Text {
 }
 
 impl Sources {
-    pub fn read(&self) -> Result<(Settings, Vec<Effective>)> {
+    pub fn read(&self) -> Result<Settings> {
         let mut flags_alone = Layers::default();
         self.add_flags(&mut flags_alone);
         let is_usage = flags_alone.has_problems();

@@ -1,5 +1,6 @@
 //! One file for each command or group of commands.
 
+mod activity;
 mod alerts;
 mod apply;
 mod audit;
@@ -65,6 +66,7 @@ pub enum Command {
     Work(work::Work),
     Why(why::Why),
     Doctor(doctor::Doctor),
+    Activity(activity::Activity),
     Recover(recover::Recover),
     Abort(recover::Abort),
     Pause(pause::Pause),
@@ -138,6 +140,7 @@ impl Command {
             Self::Work(command) => command.run(connection, output).await,
             Self::Why(command) => command.run(&client()?, output).await,
             Self::Doctor(command) => command.run(connection, output).await,
+            Self::Activity(command) => command.run(&client()?, output).await,
             Self::Queues(command) => command.run(&client()?, output).await,
             Self::Jobs(command) => command.run(&client()?, output).await,
             Self::Processes(command) => command.run(&client()?, output).await,

@@ -2,10 +2,12 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use weirgate_api::{Process, ProcessDefinition, ProcessVersion, VersionChoice};
+use weirgate_api::{
+    ElementCounts, ElementFilter, Process, ProcessDefinition, ProcessVersion, VersionChoice,
+};
 use weirgate_client::Client;
 
-use crate::listing::Listing;
+use crate::listing::{Listing, show_page};
 use crate::output::{self, Output};
 use crate::text::{Row, Text, cells, fields, word};
 
@@ -35,6 +37,14 @@ pub enum Processes {
         process: String,
         #[command(flatten)]
         listing: Listing,
+    },
+    /// Count the steps and open faults on each element
+    #[command(after_help = "Example:\n  weirgate processes elements order")]
+    Elements {
+        process: String,
+        /// The version [default: all together]
+        #[arg(long)]
+        version: Option<u32>,
     },
     /// Print the file of a process as it was deployed
     #[command(after_help = "Example:\n  weirgate processes xml order --version 2 > order.bpmn")]
@@ -71,6 +81,11 @@ impl Processes {
             Self::Versions { process, listing } => {
                 let page = async |paging| client.process_versions(&process, &paging).await;
                 listing.show(output, "versions", page).await
+            }
+            Self::Elements { process, version } => {
+                let filter = ElementFilter { version };
+                let elements = client.process_elements(&process, &filter).await?;
+                show_page(output, "occupied elements", &elements)
             }
             Self::Xml { process, version } => {
                 let file = client
@@ -126,5 +141,13 @@ impl Row for ProcessVersion {
 
     fn cells(&self) -> Vec<String> {
         cells![self.version, self.key, self.deployed, self.file]
+    }
+}
+
+impl Row for ElementCounts {
+    const HEADER: &[&str] = &["ELEMENT", "ACTIVE", "FAULTED"];
+
+    fn cells(&self) -> Vec<String> {
+        cells![self.element, self.active, self.faulted]
     }
 }

@@ -30,7 +30,7 @@ impl Serve {
             Usage("--token is for clients; a server reads WEIRGATE_ADMIN_TOKEN".into())
         );
         let mut signals = Signals::new()?;
-        let starting = start(self.sources.read()?.0);
+        let starting = start(self.sources.read()?);
         // Starting can wait for a database, or for another node to leave it.
         let server = tokio::select! {
             server = starting => server?,

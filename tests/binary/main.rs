@@ -1,5 +1,6 @@
 //! Tests of the real `weirgate` executable.
 
+mod activity;
 mod calendars;
 mod cli;
 mod client;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Server, Shell, fresh_database, text};
 
-fn column(shell: &Shell, line: &str, field: &str) -> String {
+pub fn column(shell: &Shell, line: &str, field: &str) -> String {
     let page = shell.json(line);
     let items = page["items"].as_array().unwrap().iter();
     Vec::from_iter(items.map(|item| text(&item[field]))).join(" ")
@@ -23,7 +23,7 @@ fn with_orders(server: &Server) -> [String; 3] {
     })
 }
 
-async fn fail_payments(server: &Server) {
+pub async fn fail_payments(server: &Server) {
     let lease = r#"{"max": 10}"#;
     let (_, leased) = crate::raw::call(server, "POST /queues/payment/leases", lease).await;
     let fail = |job: &Value| json!({"id": job["id"], "token": job["token"], "bpmn_error": {"code": "DOWN"}});

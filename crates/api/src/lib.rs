@@ -3,6 +3,7 @@
 //! Requests refuse unknown fields. Every route takes `?namespace=NAME`, and every command takes an
 //! `Idempotency-Key` header.
 
+mod activity;
 mod admin;
 mod alerts;
 mod atomic;
@@ -20,6 +21,7 @@ mod lag;
 mod links;
 pub mod plain;
 mod policies;
+mod previews;
 mod processes;
 mod queues;
 mod rate;
@@ -29,10 +31,12 @@ mod recoveries;
 mod scalars;
 mod schedules;
 mod searches;
+mod settings;
 mod subscriptions;
 mod token_file;
 mod watches;
 
+pub use activity::*;
 pub use admin::*;
 pub use alerts::*;
 pub use atomic::*;
@@ -49,6 +53,7 @@ pub use jobs::*;
 pub use lag::*;
 pub use links::*;
 pub use policies::*;
+pub use previews::*;
 pub use processes::*;
 pub use queues::*;
 pub use rate::Rate;
@@ -58,6 +63,7 @@ pub use recoveries::*;
 pub use scalars::*;
 pub use schedules::*;
 pub use searches::*;
+pub use settings::*;
 pub use subscriptions::*;
 pub use token_file::token_file;
 pub use watches::*;

@@ -54,6 +54,11 @@ pub struct InstanceFilter {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub process: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    /// With a step on this element of `process`. With the state `faulted`: with an open fault on it, even if suspended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[param(inline)]
     pub state: Option<InstanceState>,
     #[serde(skip_serializing_if = "Option::is_none")]

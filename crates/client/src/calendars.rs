@@ -37,6 +37,24 @@ impl Client {
         call.keyed().json().await
     }
 
+    /// Its next runs, if it were saved now.
+    pub async fn preview_schedule(
+        &self,
+        definition: &ScheduleDefinition,
+    ) -> Result<SchedulePreview, Error> {
+        let call = self.transport.call(Method::POST, &["schedule-previews"])?;
+        call.body(definition)?.keyed().json().await
+    }
+
+    /// Its next periods, if it were saved now.
+    pub async fn preview_blackout(
+        &self,
+        definition: &BlackoutDefinition,
+    ) -> Result<BlackoutPreview, Error> {
+        let call = self.transport.call(Method::POST, &["blackout-previews"])?;
+        call.body(definition)?.keyed().json().await
+    }
+
     pub async fn blackouts(&self) -> Result<Page<Blackout>, Error> {
         self.transport.get(&["blackouts"])?.json().await
     }

@@ -23,6 +23,7 @@
 //! # }
 //! ```
 
+mod activity;
 mod alerts;
 mod calendars;
 mod channels;

@@ -1,5 +1,6 @@
 //! The rules of Weirgate. Time, randomness and stored rows are inputs; writes and answers are outputs.
 
+pub mod activity;
 pub mod alerts;
 mod audit;
 mod command;
@@ -15,6 +16,7 @@ pub mod limits;
 pub mod log;
 mod monitor;
 mod pace;
+pub mod preview;
 pub mod process;
 pub mod purge;
 pub mod queue;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::activity::Sample;
 use crate::data::{Batch, Head, Key, Read, Row, Rows, Span, decode};
 use crate::engine::{Engine, Fate};
 use crate::holds::Pause;
@@ -136,12 +137,12 @@ impl Sandbox {
         self.rows(Span::only(key.into())).pop()
     }
 
-    /// The tables that hold rows, and how many.
+    /// The tables that hold rows, and how many. Samples are left out, since only a server deletes them.
     pub fn sizes(&self) -> BTreeMap<&'static str, usize> {
         self.tables
             .iter()
             .map(|(name, rows)| (*name, rows.len()))
-            .filter(|(_, size)| *size > 0)
+            .filter(|(name, size)| *size > 0 && *name != Sample::TABLE.name)
             .collect()
     }
 

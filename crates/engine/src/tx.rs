@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables};
+use crate::data::{AnyTable, Cached, Finished, Head, Key, Span, Tables, Text};
 use crate::due::Item;
 use crate::holds::Pause;
 use crate::hospital::Movement;
@@ -51,6 +51,8 @@ pub(crate) struct Tx {
     pub movements: Vec<Movement>,
     /// The changes of variables that a run has yet to put into its trace.
     pub changes: Vec<Change>,
+    /// The elements on which a run has stored a step (1) or deleted one (-1), yet to be counted.
+    pub occupants: Vec<(Text, i64)>,
     /// These four outlive a spell of ownership.
     pub waiters: Waiters,
     pub monitor: Monitor,
@@ -71,6 +73,7 @@ pub(crate) struct Mark {
     ended: usize,
     movements: usize,
     changes: usize,
+    occupants: usize,
     review_at: Option<i64>,
     head: Head,
     written: usize,
@@ -99,6 +102,7 @@ impl Tx {
             counts_in_bulk: false,
             movements: Vec::new(),
             changes: Vec::new(),
+            occupants: Vec::new(),
             waiters: Waiters::default(),
             monitor: Monitor::default(),
             pause_of_everything: None,
@@ -222,6 +226,7 @@ impl Tx {
             ended: self.ended.len(),
             movements: self.movements.len(),
             changes: self.changes.len(),
+            occupants: self.occupants.len(),
             review_at: self.review_at,
             head: self.head,
             written: self.written,
@@ -237,6 +242,7 @@ impl Tx {
         self.ended.truncate(mark.ended);
         self.movements.truncate(mark.movements);
         self.changes.truncate(mark.changes);
+        self.occupants.truncate(mark.occupants);
         self.review_at = mark.review_at;
         (self.head, self.written, self.steps_left) = (mark.head, mark.written, mark.steps_left);
     }

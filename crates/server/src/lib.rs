@@ -29,6 +29,6 @@ mod watcher;
 pub use files::{calendars_of, check};
 pub use rehearsal::{Rehearsal, RehearsalState, rehearse};
 pub use server::{Server, StartError};
-pub use settings::{Effective, Layers, SettingProblem, Settings};
+pub use settings::{Layers, SettingProblem, Settings};
 pub use weirgate_engine::log::check as check_event;
 pub use weirgate_engine::records::check as check_write;

@@ -30,6 +30,7 @@ pub(crate) struct Node {
     /// `None` when the server asks for no token.
     pub tokens: Option<Tokens>,
     pub admission: Admission,
+    pub shown_settings: Vec<weirgate_api::Setting>,
     pub presence: Arc<Presence>,
     pub courier: Arc<Courier>,
     cache_bytes: usize,
@@ -65,6 +66,7 @@ impl Node {
                 .unwrap_or_else(|| format!("http://{address}")),
             tokens,
             admission: Admission::default(),
+            shown_settings: settings.shown(),
             cache_bytes: settings.cache_bytes,
             purge: settings.purge.clone(),
             namespaces: RwLock::default(),

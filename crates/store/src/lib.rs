@@ -1,8 +1,10 @@
 //! Rows in tables. `sqlite` and `postgres` hold only what differs between the two databases.
 
+mod activity;
 mod catalog;
 mod checkup;
 mod database;
+mod elements;
 mod error;
 mod faults;
 mod namespace;
@@ -13,6 +15,7 @@ mod searches;
 mod sqlite;
 mod writer;
 
+pub use activity::Timeline;
 pub use catalog::{
     BLOCK_IDS, DEFAULT_CONNECTIONS, MIN_CONNECTIONS, NODE_TIMEOUT_MS, NamespaceEntry, Store,
     TokenEntry,

@@ -11,6 +11,7 @@ use weirgate_engine::process::Instance;
 use weirgate_engine::queue::Job;
 
 use crate::Namespace;
+use crate::elements::Element;
 use crate::error::Result;
 use crate::namespace::tables_of;
 use crate::query::{Query, Stretch};
@@ -24,10 +25,17 @@ impl Namespace {
         filter: &InstanceFilter,
         stretch: Stretch,
     ) -> Result<Vec<Instance>> {
-        use InstanceState::{Cancelled, Completed};
+        use InstanceState::{Cancelled, Completed, Faulted};
+        let element = filter.process.as_ref().zip(filter.element.as_ref());
+        let element = element.map(|(process, id)| Element {
+            process,
+            version: filter.version,
+            id,
+        });
         let finished = filter
             .state
-            .map(|state| matches!(state, Completed | Cancelled));
+            .map(|state| matches!(state, Completed | Cancelled))
+            .or(element.map(|_| false));
         let mut query = Query::new(self, &tables_of::<Instance>(finished), stretch);
         let is_narrow = filter.business_key.is_some() || filter.variable.is_some();
         query.text("business_key", &filter.business_key, false);
@@ -36,14 +44,26 @@ impl Namespace {
             &filter.process,
             is_narrow || filter.state == Some(Cancelled),
         );
-        query.equal("state", filter.state.map(Instance::state_cell), is_narrow);
+        let version = filter.version.map(|version| Cell::Int(version.into()));
+        query.equal("version", version, false);
+        let faulted_on = element.filter(|_| filter.state == Some(Faulted));
+        if let Some(element) = faulted_on {
+            let instances = element.faulted_instances(&mut query);
+            query.and(&format!("t.key IN ({instances})"));
+        } else {
+            query.equal("state", filter.state.map(Instance::state_cell), is_narrow);
+        }
         if let Some(variable) = &filter.variable {
             let instances = query.instances_with(variable);
             query.and(&format!("t.key IN ({instances})"));
         }
         let started = |instance: &Instance| instance.started;
         query.made([filter.since, filter.before], started).await?;
-        query.all_rows().await
+        match element.filter(|_| faulted_on.is_none()) {
+            Some(_) if finished == Some(true) => Ok(Vec::new()),
+            Some(element) => self.instances_on(element, &query, stretch).await,
+            None => query.all_rows().await,
+        }
     }
 
     pub async fn jobs(&self, filter: &JobFilter, stretch: Stretch) -> Result<Vec<Job>> {

@@ -82,7 +82,9 @@ async fn an_alert_on_faults_fires_once_across_a_crash_and_its_link_and_commands_
             first["subject"],
             "Alert rule: 4 faults within 1h in 2 groups; the largest: DOWN"
         );
-        let group: Value = serde_json::from_str(&get(text(&first["data"]["link"])).await).unwrap();
+        // The console's page takes the parameters of the API.
+        let link = text(&first["data"]["link"]).replace("/faults?", "/api/v1/faults?");
+        let group: Value = serde_json::from_str(&get(&link).await).unwrap();
         assert_eq!(group["items"].as_array().unwrap().len(), 3);
         server.shell.until("channels show ops", |channel| {
             channel["counts"]["completed"] == 1
@@ -230,9 +232,7 @@ async fn in_an_alert_the_users_text_stays_text() {
     let body = text(&mail["body"]).replace("\r\n", "\n");
     assert!(body.starts_with(text(&posted["text"])), "{body}");
     assert!(
-        body.contains(
-            "\nhttps://example.org/gate/api/v1/faults?namespace=default&code=%C3%89%0D%0A"
-        ),
+        body.contains("\nhttps://example.org/gate/faults?code=%C3%89%0D%0A"),
         "{body}"
     );
 

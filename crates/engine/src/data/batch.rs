@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minicbor::{Decode, Encode};
 
 use super::{Key, Record, Row, Span, TableSpec};
+use crate::activity::Totals;
 
 /// The counters of a namespace, written with every batch.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Encode, Decode)]
@@ -23,6 +24,12 @@ pub struct Head {
     /// All the time during which server or store was down. Leases run on `time - downtime`.
     #[n(4)]
     pub downtime: i64,
+    /// Of all jobs and all faults.
+    #[n(7)]
+    pub totals: Totals,
+    /// When those last changed.
+    #[n(8)]
+    pub changed: i64,
 }
 
 impl Row for Head {

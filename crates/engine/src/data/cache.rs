@@ -159,6 +159,11 @@ impl<R: Row> Table<R> {
         Ok(())
     }
 
+    /// For a key that is new, or that the handler has read.
+    pub fn has(&self, key: &Key) -> bool {
+        self.entries.get(key).is_some_and(|it| !it.is_absent())
+    }
+
     /// The last row of a span that holds only rows of the open batch.
     pub fn last_new(&self, span: &Span) -> Option<&Arc<R>> {
         self.entries

@@ -100,4 +100,6 @@ tables! {
     undelivered: subscriptions::Undelivered,
     inbox: crate::inbox::Slot,
     bad_rows: crate::inbox::BadRow,
+    occupancies: crate::process::Occupancy,
+    samples: crate::activity::Sample,
 }

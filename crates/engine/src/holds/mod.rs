@@ -17,7 +17,7 @@ pub(crate) use self::blackouts::{
 pub(crate) use self::parked::{Parked, park};
 pub use self::pauses::Pause;
 pub(crate) use self::pauses::{pause, pauses, resume};
-pub(crate) use self::periods::check as check_blackout;
+pub(crate) use self::periods::{Periods, check as check_blackout};
 use crate::data::{Key, Row, TableSpec, Text};
 use crate::rejection::Handled;
 use crate::tx::Tx;

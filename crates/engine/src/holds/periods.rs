@@ -30,7 +30,7 @@ pub(crate) struct Window {
     pub to: i64,
 }
 
-pub(super) struct Periods {
+pub(crate) struct Periods {
     zone: TimeZone,
     /// Sorted by their beginning.
     once: Vec<Window>,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::policy::{self, Case, Rule};
 use super::recovery::{self, Mended};
 use super::{Closing, Closure, Failure, Fault, census, signature};
+use crate::activity;
 use crate::data::{Finished, Text};
 use crate::definitions::Happening;
 use crate::due::{Due, Errand};
@@ -13,7 +14,7 @@ use crate::process::{self, Instance, Place};
 use crate::purge::{Owner, Relic};
 use crate::queue::Job;
 use crate::rejection::Handled;
-use crate::subscriptions::Undelivered;
+use crate::subscriptions::{Cursor, Undelivered};
 use crate::tx::Tx;
 
 pub(crate) fn admit_job(
@@ -114,9 +115,7 @@ pub(crate) fn note_attempt(tx: &mut Tx, job: &Job, failure: Failure) -> Handled 
 
 pub(crate) fn close(tx: &mut Tx, id: i64, by: &Text, closure: Closure) -> Handled {
     let fault = Arc::unwrap_or_clone(tx.require::<Fault>(id)?);
-    if let Some(place) = &fault.place {
-        process::count_faults(tx, place.step.instance(), -1)?;
-    }
+    count(tx, &fault, -1)?;
     Undelivered::discard(tx, &fault)?;
     if fault.is_of_inbox {
         tx.delete::<crate::inbox::BadRow>(id);
@@ -133,8 +132,8 @@ fn admit(tx: &mut Tx, mut fault: Fault, rule: Option<&Rule>) -> Handled<i64> {
         let fault = fault.id;
         Due::schedule(tx, tx.now(), Errand::ApplyPolicy { fault, action });
     }
+    count(tx, &fault, 1)?;
     if let Some(place) = &fault.place {
-        process::count_faults(tx, place.step.instance(), 1)?;
         let instance = tx.require::<Instance>(place.step.instance())?;
         let lineages = [tx.lineage, instance.lineage.as_deref().copied()];
         fault.earlier_faults = lineages.into_iter().flatten().map(|it| it.faults).max();
@@ -145,6 +144,15 @@ fn admit(tx: &mut Tx, mut fault: Fault, rule: Option<&Rule>) -> Handled<i64> {
     }
     feed::fault_changed(tx, &fault)?;
     Ok(tx.put(fault).id)
+}
+
+fn count(tx: &mut Tx, fault: &Fault, change: i32) -> Handled {
+    activity::of_namespace(tx).count_faults(change);
+    if let Some((subscription, _)) = &fault.event {
+        Cursor::count_faults(tx, subscription, fault.raised, change)?;
+    }
+    let place = fault.place.as_ref();
+    place.map_or(Ok(()), |place| process::count_faults(tx, place, change))
 }
 
 fn file(

@@ -11,6 +11,7 @@ pub use self::event::{Edge, Event, OfRecord, Published, Subject, Via};
 pub use self::lineage::{Lineage, MAX_DEPTH};
 pub use self::publishing::check;
 pub(crate) use self::publishing::{check_type, publish, publish_own};
+use crate::activity::{self, Totals};
 use crate::data::{Key, Row, TableSpec, Text};
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -33,6 +34,9 @@ pub struct Log {
     /// How many subscriptions there are to each type of the engine's own events.
     #[n(3)]
     pub audience: [i32; feed::TYPES.len()],
+    /// When its totals last changed.
+    #[n(4)]
+    changed: i64,
 }
 
 impl Row for Log {
@@ -44,13 +48,25 @@ impl Row for Log {
 }
 
 impl Log {
+    pub fn totals(&self) -> Totals {
+        Totals {
+            arrived: self.head.unsigned_abs(),
+            backlog: self.head.abs_diff(self.dispatched),
+            ..Totals::default()
+        }
+    }
+
     pub(crate) fn of(tx: &mut Tx) -> Handled<Self> {
         Ok(tx.get::<Self>(0)?.map(|log| *log).unwrap_or_default())
     }
 
     pub(crate) fn update(tx: &mut Tx, change: impl FnOnce(&mut Self)) -> Handled<Self> {
         let mut log = Self::of(tx)?;
+        let before = log.totals();
         change(&mut log);
+        if log.totals() != before {
+            log.changed = activity::sample(tx, log.changed, || (activity::Subject::Log, before));
+        }
         Ok(*tx.put(log))
     }
 }

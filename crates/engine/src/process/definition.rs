@@ -6,6 +6,7 @@ use minicbor::{Decode, Encode};
 use weirgate_api::{AppliedItem, Change, InstanceCounts, InstanceState};
 use weirgate_model as model;
 
+use crate::activity::{self, Subject, Totals};
 use crate::data::{Key, Packed, Row, TableSpec, Text};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
@@ -25,6 +26,12 @@ pub struct Process {
     counts: [u64; 5],
     #[n(4)]
     pub name: Option<Text>,
+    /// Only the counts of faults.
+    #[n(5)]
+    pub(super) faults: Totals,
+    /// When any count last changed.
+    #[n(6)]
+    changed: i64,
 }
 
 impl Process {
@@ -37,6 +44,27 @@ impl Process {
             completed,
             cancelled,
         }
+    }
+
+    pub fn totals(&self) -> Totals {
+        let counts = self.counts();
+        Totals {
+            arrived: self.counts.iter().sum(),
+            completed: counts.completed,
+            backlog: counts.active + counts.faulted + counts.suspended,
+            ..self.faults
+        }
+    }
+
+    /// The one place where its counts change.
+    pub(super) fn recount(tx: &mut Tx, id: &str, change: impl FnOnce(&mut Self)) -> Handled {
+        let mut process = Arc::unwrap_or_clone(tx.require::<Self>(id)?);
+        process.changed = activity::sample(tx, process.changed, || {
+            (Subject::Process(process.id.clone()), process.totals())
+        });
+        change(&mut process);
+        tx.put(process);
+        Ok(())
     }
 
     pub(super) fn count(&mut self, state: InstanceState) -> &mut u64 {

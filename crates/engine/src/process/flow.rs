@@ -298,6 +298,7 @@ impl Run<'_> {
         }
         if step.has_row {
             self.tx.delete::<Step>(step.key());
+            self.tx.occupants.push((step.element.clone(), -1));
         }
         if event == Event::Completed {
             let element = || {

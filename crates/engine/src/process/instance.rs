@@ -8,7 +8,7 @@ use weirgate_model::Element;
 
 use super::run::Run;
 use super::{
-    Definition, Path, Phase, Process, Step, Suspension, Then, Token, Variable, suspension,
+    Definition, Path, Phase, Place, Process, Step, Suspension, Then, Token, Variable, suspension,
     variables,
 };
 use crate::data::{
@@ -113,13 +113,13 @@ impl Instance {
     /// The one place where an instance changes, so that the counters always agree with the rows.
     fn save(self, tx: &mut Tx, before: Option<InstanceState>) -> Handled {
         if before != Some(self.state()) {
-            let mut process = Arc::unwrap_or_clone(tx.require::<Process>(&*self.process)?);
-            if let Some(before) = before {
-                let count = process.count(before);
-                *count = count.checked_sub(1).expect("an instance is counted");
-            }
-            *process.count(self.state()) += 1;
-            tx.put(process);
+            Process::recount(tx, &self.process, |process| {
+                if let Some(before) = before {
+                    let count = process.count(before);
+                    *count = count.checked_sub(1).expect("an instance is counted");
+                }
+                *process.count(self.state()) += 1;
+            })?;
         }
         if self.ending.is_none() {
             tx.put(self);
@@ -162,6 +162,7 @@ impl Row for Instance {
             Column::Bytes("process"),
             Column::Int("state"),
             Column::Bytes("business_key"),
+            Column::Int("version"),
         ]);
 
     fn key(&self) -> Key {
@@ -173,6 +174,7 @@ impl Row for Instance {
             Cell::text(Some(&self.process)),
             Self::state_cell(self.state()),
             Cell::text(self.business_key.as_deref()),
+            Cell::Int(self.version.into()),
         ][column]
     }
 }
@@ -348,11 +350,12 @@ pub(crate) fn set_variables(tx: &mut Tx, id: i64, variables: &Variables) -> Hand
     })
 }
 
-pub(crate) fn count_faults(tx: &mut Tx, id: i64, change: i32) -> Handled {
-    Instance::update(tx, id, |instance| {
+pub(crate) fn count_faults(tx: &mut Tx, place: &Place, change: i32) -> Handled {
+    let counted = Process::recount(tx, &place.process, |it| it.faults.count_faults(change));
+    counted.and(Instance::update(tx, place.step.instance(), |instance| {
         instance.open_faults = instance
             .open_faults
             .checked_add_signed(change)
             .expect("a fault is counted");
-    })
+    }))
 }

@@ -8,9 +8,9 @@ use weirgate_model::{self as model, Element};
 
 use super::{
     Definition, Entry, Event, Instance, Path, Phase, Place, Repeat, Step, Token, Trace, Variable,
-    suspension,
+    occupancy, suspension,
 };
-use crate::data::{Packed, Text};
+use crate::data::{Cached, Packed, Row, Text};
 use crate::due::{Due, Errand};
 use crate::hospital::{self, Failure, Kind};
 use crate::rejection::{Handled, Stop};
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
             unbroken_steps: 0,
             undeliverable: None,
         };
-        let first_new_id = run.tx.head.next_id;
+        let (first_new_id, first_occupant) = (run.tx.head.next_id, run.tx.occupants.len());
         let outcome = begin(&mut run).and_then(|()| run.work_a_slice());
         if let Err(Stop::Miss) = outcome {
             // New steps hold nothing yet. One read shows that for all of them, where each would otherwise miss.
@@ -93,7 +93,8 @@ impl<'a> Run<'a> {
             run.tx.read_ahead::<Token>(span);
         }
         outcome?;
-        run.finish()
+        let counted = occupancy::count(run.tx, &instance, first_occupant);
+        counted.and(run.finish())
     }
 
     /// After a miss it still tries the rest of the slice, so that all their misses load together.
@@ -294,6 +295,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn save(&mut self, step: Step) {
+        if !step.path.is_root() && !Step::table(&mut self.tx.tables).has(&step.key()) {
+            self.tx.occupants.push((step.element.clone(), 1));
+        }
         self.tx.put(Step {
             has_row: true,
             ..step

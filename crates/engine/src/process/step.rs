@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use crate::data::{Content, Key, Packed, Row, Span, TableSpec, Text};
+use crate::data::{Cell, Column, Content, Key, Packed, Row, Span, TableSpec, Text};
 use crate::hospital::Actor;
 use crate::hospital::recovery::Mended;
 
@@ -219,7 +219,11 @@ impl Step {
 }
 
 impl Row for Step {
-    const TABLE: &TableSpec = &TableSpec::packed("steps");
+    const TABLE: &TableSpec = &TableSpec::packed("steps").columns(&[Column::Bytes("element")]);
+
+    fn cell(&self, _: usize) -> Cell<'_> {
+        Cell::text((!self.path.is_root()).then_some(&self.element))
+    }
 
     fn key(&self) -> Key {
         self.path.key()

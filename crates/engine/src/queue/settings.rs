@@ -8,6 +8,7 @@ use weirgate_api::{Duration, JobCounts, OnFault, Order, Push, QueueDefinition, R
 use super::breaker::{self, Breaker};
 use super::gate::Pace;
 use super::{Standing, depth};
+use crate::activity::{self, Subject, Totals};
 use crate::data::{Key, Row, TableSpec, Text};
 use crate::definitions::Happening;
 use crate::limits::{self, Checked};
@@ -41,6 +42,12 @@ pub struct Queue {
     /// Jobs that have left for another queue.
     #[n(7)]
     pub(super) moved: u64,
+    /// How often a job has become faulted.
+    #[n(8)]
+    pub(super) faults: u64,
+    /// When any count last changed.
+    #[n(9)]
+    pub(super) changed: i64,
 }
 
 /// Only what a definition states, so that the rest follows the defaults.
@@ -186,6 +193,27 @@ impl Queue {
             aborted,
             moved: self.moved,
         }
+    }
+
+    pub fn totals(&self) -> Totals {
+        let counts = self.counts();
+        Totals {
+            arrived: self.counts.iter().sum::<u64>() + self.moved,
+            completed: counts.completed,
+            faulted: self.faults,
+            backlog: counts.waiting,
+            open_faults: counts.faulted,
+            watermark: None,
+        }
+    }
+
+    /// A copy whose counts may be changed.
+    pub(super) fn to_recount(tx: &mut Tx, name: &str) -> Handled<Self> {
+        let mut queue = Arc::unwrap_or_clone(tx.require::<Self>(name)?);
+        queue.changed = activity::sample(tx, queue.changed, || {
+            (Subject::Queue(queue.name.clone()), queue.totals())
+        });
+        Ok(queue)
     }
 
     pub(super) fn count(&mut self, standing: &Standing) -> &mut u64 {

@@ -3,7 +3,10 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use weirgate_api::JobState;
+
 use super::{Job, Queue, Ruling, Standing, breaker, bundle, depth, lane};
+use crate::activity;
 use crate::data::{Claim, Finished, Text};
 use crate::monitor::{Effect, JobEvent};
 use crate::purge;
@@ -18,7 +21,7 @@ pub(super) fn save_at(
     mut job: Job,
     place: Option<i64>,
 ) -> Handled<Option<Arc<Job>>> {
-    let mut queue = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
+    let mut queue = Queue::to_recount(tx, &job.queue)?;
     let current = before
         .map(|before| lane::current(tx, before))
         .transpose()?
@@ -34,6 +37,8 @@ pub(super) fn save_at(
     *queue.count(&job.standing) += 1;
     if before.is_none_or(|before| discriminant(&before.standing) != discriminant(&job.standing)) {
         observe(tx, &queue, before, &job);
+        count_in_namespace(tx, before, &job);
+        queue.faults += u64::from(job.state() == JobState::Faulted);
         job.since = tx.now();
         let was_leased = before.is_some_and(|before| before.lease().is_some());
         if was_leased {
@@ -71,7 +76,7 @@ fn let_in(tx: &mut Tx, id: i64) -> Handled {
 
 /// A faulted job arrives in another queue as a new one would, but with its id and its errors.
 pub(crate) fn transfer(tx: &mut Tx, job: &Job, to: &Text) -> Handled {
-    let mut from = Arc::unwrap_or_clone(tx.require::<Queue>(&*job.queue)?);
+    let mut from = Queue::to_recount(tx, &job.queue)?;
     let next_in_lane = lane::withdraw(tx, &mut from, job)?;
     *from.count(&job.standing) -= 1;
     from.moved += 1;
@@ -99,7 +104,10 @@ pub(crate) fn transfer(tx: &mut Tx, job: &Job, to: &Text) -> Handled {
         ruling: Some(Box::new(ruling)),
         ..job.afresh()
     };
-    save_at(tx, None, moved, None).map(drop)
+    save_at(tx, None, moved, None)?;
+    // To the namespace it is not new.
+    activity::of_namespace(tx).arrived -= 1;
+    Ok(())
 }
 
 pub(super) fn save(tx: &mut Tx, before: &Job, job: Job) -> Handled {
@@ -112,6 +120,15 @@ pub(super) fn after_delay(now: i64, delay: i64) -> Standing {
     } else {
         Standing::Ready
     }
+}
+
+fn count_in_namespace(tx: &mut Tx, before: Option<&Job>, job: &Job) {
+    let (before, after) = (before.map(Job::state), job.state());
+    let totals = activity::of_namespace(tx);
+    totals.arrived += u64::from(before.is_none());
+    totals.completed += u64::from(after == JobState::Completed);
+    totals.backlog += u64::from(after == JobState::Waiting);
+    totals.backlog -= u64::from(before == Some(JobState::Waiting));
 }
 
 fn observe(tx: &mut Tx, queue: &Queue, before: Option<&Job>, job: &Job) {

@@ -171,12 +171,23 @@ pub(crate) fn check(definition: &ScheduleDefinition) -> Checked {
     action::check(definition)
 }
 
+pub(crate) fn slots_after(
+    definition: &ScheduleDefinition,
+    time: i64,
+    most: usize,
+) -> Result<Vec<i64>, Rejection> {
+    let timings = [Timing::of(definition)?];
+    let calendar = Calendar::of(&timings);
+    let slots = std::iter::successors(calendar.after(time), |slot| calendar.after(*slot));
+    Ok(slots.take(most).collect())
+}
+
 /// The first slot after `time`.
 pub(crate) fn slot_after(
     definition: &ScheduleDefinition,
     time: i64,
 ) -> Result<Option<i64>, Rejection> {
-    Ok(Calendar::of(&[Timing::of(definition)?]).after(time))
+    Ok(slots_after(definition, time, 1)?.pop())
 }
 
 /// Gives a schedule with `after_start` its slot, in place of one from an earlier start. Told twice, it does so once.

@@ -6,6 +6,7 @@ use minicbor::{Decode, Encode};
 use weirgate_api::{RecoveryPace, SubscriptionDefinition};
 
 use super::Round;
+use crate::activity::{self, Subject, Totals};
 use crate::data::{Claim, Key, Row, TableSpec, Text};
 use crate::due::{Due, Errand};
 use crate::log::Log;
@@ -54,6 +55,21 @@ pub struct Cursor {
     /// Set for a reminder. That reads no log, so it always counts as live, and has an errand all the same.
     #[n(15)]
     pub round: Option<Round>,
+    #[n(10)]
+    pub meter: Meter,
+}
+
+#[derive(Debug, Clone, Copy, Default, Encode, Decode)]
+pub struct Meter {
+    /// When the subscription was made.
+    #[n(0)]
+    pub since: i64,
+    /// When its totals last changed.
+    #[n(1)]
+    changed: i64,
+    /// Only the counts of faults.
+    #[n(2)]
+    faults: Totals,
 }
 
 /// What a subscription did in one batch of its pace, or without a pace in one millisecond.
@@ -94,6 +110,7 @@ impl Cursor {
             spacing: 1.0,
             reading: None,
             round: None,
+            meter: Meter::default(),
         }
     }
 
@@ -164,8 +181,39 @@ impl Cursor {
             subscription: self.name.clone(),
         };
         self.alarm = wake.map(|at| (at, Due::schedule(tx, at, errand())));
+        self.store(tx, 0)
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals {
+            completed: self.matches,
+            watermark: (!self.is_live).then_some(self.mark.unsigned_abs()),
+            ..self.meter.faults
+        }
+    }
+
+    /// Faults are counted while copies are held, so the meter comes from the stored row.
+    pub(super) fn store(mut self, tx: &mut Tx, more_faults: i32) -> Handled {
+        let Some(stored) = tx.get::<Self>(&*self.name)? else {
+            (self.meter.since, self.meter.changed) = (tx.now(), tx.now());
+            tx.put(self);
+            return Ok(());
+        };
+        self.meter = stored.meter;
+        self.meter.faults.count_faults(more_faults);
+        if self.totals() != stored.totals() {
+            self.meter.changed = activity::sample(tx, self.meter.changed, || {
+                (Subject::Subscription(stored.name.clone()), stored.totals())
+            });
+        }
         tx.put(self);
         Ok(())
+    }
+
+    /// The fault may be one of a subscription that has been deleted.
+    pub(crate) fn count_faults(tx: &mut Tx, name: &str, raised: i64, change: i32) -> Handled {
+        let cursor = Self::copy(tx, name)?.filter(|cursor| cursor.meter.since <= raised);
+        cursor.map_or(Ok(()), |cursor| cursor.store(tx, change))
     }
 
     pub(super) fn delete(mut self, tx: &mut Tx) -> Handled {

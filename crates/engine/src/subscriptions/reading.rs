@@ -159,6 +159,6 @@ pub(super) fn offer(tx: &mut Tx, rule: &Rule, facts: &mut Facts) -> Handled<bool
             cursor.faults += 1;
         }
     }
-    tx.put(cursor);
+    cursor.store(tx, 0)?;
     Ok(true)
 }

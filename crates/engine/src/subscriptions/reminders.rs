@@ -103,7 +103,7 @@ pub(super) fn remind(tx: &mut Tx, rule: &Rule, cursor: &Cursor) -> Handled {
     cursor.round = Some(round);
     if is_barred {
         // It has been told what to wait for.
-        tx.put(cursor);
+        cursor.store(tx, 0)?;
         return Ok(());
     }
     cursor.wait(tx, 0, Some(due))

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fmt;
 
-use serde::Serialize;
-use serde_json::Value;
 use toml::de::{DeTable, DeValue};
+use weirgate_api::Setting;
 use weirgate_engine::limits::cut;
 
 use super::keys::{self, ALLOWED_DOMAINS, HIDDEN, KEYS, Key, is_secret, without_password};
@@ -32,7 +30,6 @@ const NOT_FOR_THE_SERVER: &[&str] = &[
 #[derive(Default)]
 pub struct Layers {
     settings: Settings,
-    sources: BTreeMap<&'static str, String>,
     problems: Vec<SettingProblem>,
 }
 
@@ -41,20 +38,6 @@ pub struct SettingProblem {
     /// With the value and its source.
     pub cause: String,
     pub way_out: String,
-}
-
-#[derive(Serialize)]
-pub struct Effective {
-    pub key: &'static str,
-    /// Never a secret. Null when it is not set.
-    pub value: Value,
-    pub source: String,
-}
-
-impl fmt::Display for Effective {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} = {} ({})", self.key, self.value, self.source)
-    }
 }
 
 impl Layers {
@@ -171,39 +154,28 @@ impl Layers {
         !self.problems.is_empty()
     }
 
-    /// The settings and where each came from; or every problem.
-    pub fn finish(self) -> Result<(Settings, Vec<Effective>), Vec<SettingProblem>> {
+    /// The settings, or every problem.
+    pub fn finish(self) -> Result<Settings, Vec<SettingProblem>> {
         // A value that was refused would look as if it were missing.
         let problems = match self.has_problems() {
             true => return Err(self.problems),
             false => conflicts::find(&self.settings, &self),
         };
-        let effective = KEYS.iter().map(|key| self.effective(key.name)).collect();
-        problems
-            .is_empty()
-            .then_some((self.settings, effective))
-            .ok_or(problems)
+        problems.is_empty().then_some(self.settings).ok_or(problems)
     }
 
     pub(super) fn is_given(&self, key: &str) -> bool {
-        self.sources.contains_key(key)
+        self.settings.sources.contains_key(key)
     }
 
-    pub(super) fn effective(&self, key: &'static str) -> Effective {
-        Effective {
-            key,
-            value: (keys::named(key).expect("the key exists").show)(&self.settings),
-            source: self
-                .sources
-                .get(key)
-                .map_or("default", String::as_str)
-                .into(),
-        }
+    pub(super) fn effective(&self, key: &str) -> Setting {
+        self.settings
+            .show(keys::named(key).expect("the key exists"))
     }
 
     fn set(&mut self, key: &'static Key, text: &str, source: String) {
         match (key.set)(&mut self.settings, text) {
-            Ok(()) => drop(self.sources.insert(key.name, source)),
+            Ok(()) => drop(self.settings.sources.insert(key.name, source)),
             Err(way_out) => {
                 let value = shown(text, is_secret(key.name));
                 self.refuse(

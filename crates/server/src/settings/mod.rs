@@ -4,13 +4,14 @@ mod conflicts;
 mod keys;
 mod layers;
 
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use lettre::message::Mailbox;
 use serde::{Deserialize, Serialize};
-use weirgate_api::Duration;
+use weirgate_api::{Duration, Setting};
 
-pub use self::layers::{Effective, Layers, SettingProblem};
+pub use self::layers::{Layers, SettingProblem};
 use crate::delivery::Secret;
 
 /// [`Layers`] makes them from what an admin wrote.
@@ -18,6 +19,8 @@ use crate::delivery::Secret;
 pub struct Settings {
     /// A data folder, or a `postgres://` URL.
     pub store: String,
+    /// Of the keys that were given.
+    sources: BTreeMap<&'static str, String>,
     pub listen: SocketAddr,
     /// Where people reach the server, for the links in notifications.
     pub(crate) public_url: Option<String>,
@@ -40,10 +43,27 @@ pub struct Settings {
     pub(crate) purge: weirgate_engine::purge::Rules,
 }
 
+impl Settings {
+    /// Each with its source, and no secret.
+    pub fn shown(&self) -> Vec<Setting> {
+        keys::KEYS.iter().map(|key| self.show(key)).collect()
+    }
+
+    fn show(&self, key: &keys::Key) -> Setting {
+        let source = self.sources.get(key.name).map_or("default", String::as_str);
+        Setting {
+            key: key.name.into(),
+            value: (key.show)(self),
+            source: source.into(),
+        }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             store: "./weirgate-data".into(),
+            sources: BTreeMap::new(),
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             public_url: None,
             no_auth: false,

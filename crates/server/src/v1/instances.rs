@@ -103,6 +103,10 @@ async fn list_instances(caller: Caller<Filtered>) -> Answer<Page<api::Instance>>
     let (filter, paging): (InstanceFilter, Paging) = caller.split()?;
     let hosted = &caller.namespace;
     let filter = hosted.resolve(filter).await?;
+    if filter.element.is_some() && filter.process.is_none() {
+        let detail = "element is an id within a process; give process too";
+        return Err(Code::InvalidArgument.because(detail).into());
+    }
     let page = newest_first(hosted, &paging, |stretch| {
         hosted.rows.instances(&filter, stretch)
     });

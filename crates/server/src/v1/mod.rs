@@ -1,5 +1,6 @@
 //! `/api/v1`: Weirgate's own API.
 
+mod activity;
 mod admin;
 mod alerts;
 mod audit;
@@ -16,6 +17,7 @@ mod links;
 mod openapi;
 mod pauses;
 mod policies;
+mod previews;
 mod processes;
 mod queues;
 mod reading;
@@ -24,6 +26,7 @@ mod recoveries;
 mod repairs;
 mod schedules;
 mod searches;
+mod settings;
 mod sifting;
 mod subscriptions;
 mod watches;
@@ -66,6 +69,9 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         audit::routes,
         watches::routes,
         why::routes,
+        activity::routes,
+        previews::routes,
+        settings::routes,
         admin::routes,
     ];
     let api = routes

@@ -98,11 +98,15 @@ async fn view(rows: &Namespace, process: Process) -> Result<api::Process, Refusa
     Ok(views::process(&process, &settings.unwrap_or_default()))
 }
 
-async fn process(rows: &Namespace, id: &str) -> Result<Process, Refusal> {
+pub(super) async fn process(rows: &Namespace, id: &str) -> Result<Process, Refusal> {
     Ok(rows
         .get(id)
         .await?
         .ok_or_else(|| Rejection::no_such("process", format_args!("{id:?}")))?)
+}
+
+pub(super) fn no_such_version(id: &str, number: u32) -> Rejection {
+    Rejection::no_such("version", format_args!("{number} of {id:?}"))
 }
 
 /// Show a process
@@ -190,7 +194,7 @@ async fn get_model(
         .query
         .version
         .unwrap_or(process(rows, &id).await?.version);
-    let missing = || Rejection::no_such("version", format_args!("{number} of {id:?}"));
+    let missing = || no_such_version(&id, number);
     let version = rows
         .get::<Version>(Version::key_of(&id, number))
         .await?

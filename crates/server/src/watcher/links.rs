@@ -17,19 +17,17 @@ pub(crate) struct Links<'a> {
 impl Links<'_> {
     pub fn faults(self, filter: &FaultFilter) -> String {
         let query = serde_urlencoded::to_string(filter).expect("a filter is flat");
-        format!("{}&{query}", self.page("faults"))
+        self.page("faults", &query)
     }
 
     pub fn queue(self, name: &str) -> String {
-        self.page(&format!(
-            "queues/{}",
-            utf8_percent_encode(name, NON_ALPHANUMERIC)
-        ))
+        let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
+        self.page(&format!("queues/{name}"), "")
     }
 
     pub fn subscription(self, name: &str) -> String {
         let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
-        self.page(&format!("subscriptions/{name}"))
+        self.page(&format!("subscriptions/{name}"), "")
     }
 
     /// What `why` says of this name, and how to ask again.
@@ -41,7 +39,7 @@ impl Links<'_> {
     }
 
     pub fn doctor(self) -> String {
-        self.page("doctor")
+        self.page("", "")
     }
 
     /// `command` is what follows `weirgate`.
@@ -53,7 +51,13 @@ impl Links<'_> {
         }
     }
 
-    fn page(self, path: &str) -> String {
-        format!("{}/api/v1/{path}?namespace={}", self.base, self.namespace)
+    /// A page of the console.
+    fn page(self, path: &str, query: &str) -> String {
+        let mut query = form_urlencoded::Serializer::new(query.to_owned());
+        if self.namespace != DEFAULT_NAMESPACE {
+            query.append_pair("namespace", self.namespace);
+        }
+        let link = format!("{}/{path}?{}", self.base, query.finish());
+        link.trim_end_matches('?').into()
     }
 }

@@ -7,6 +7,7 @@ mod faults;
 mod findings;
 mod links;
 mod queues;
+mod samples;
 mod standing;
 mod subscriptions;
 
@@ -31,7 +32,8 @@ pub(crate) async fn watch(node: Arc<Node>, namespace: Arc<Hosted>) {
     if revision.wait_for(|revision| *revision > 0).await.is_ok() {
         tokio::join!(
             alerts::follow(&node, &namespace),
-            standing::follow(&namespace)
+            standing::follow(&namespace),
+            samples::trim(&namespace)
         );
     }
 }

@@ -1,5 +1,6 @@
 //! The real engine over the real stores.
 
+mod activity;
 mod deliveries;
 mod faults;
 mod faulty;

@@ -34,7 +34,7 @@ on_both_stores! {
     tokens_are_kept_by_name,
 }
 
-async fn owner(store: &Store, namespace: &Namespace) -> Node {
+pub async fn owner(store: &Store, namespace: &Namespace) -> Node {
     let mut node = Node::new(store, namespace, 1 << 20);
     node.open(1, 0).await;
     node
@@ -50,11 +50,11 @@ fn job(queue: &str, payload: &str) -> Command {
     }
 }
 
-async fn enqueue(node: &mut Node, queue: &str, payload: &str) -> Result<i64, Rejection> {
+pub async fn enqueue(node: &mut Node, queue: &str, payload: &str) -> Result<i64, Rejection> {
     Ok(node.call(job(queue, payload)).await?.ids()[0].0)
 }
 
-fn abort(job: i64) -> Command {
+pub fn abort(job: i64) -> Command {
     Command::Abort {
         target: Target::Job(job),
         reason: None,

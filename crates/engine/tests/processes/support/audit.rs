@@ -7,7 +7,9 @@ use weirgate_engine::Sandbox;
 use weirgate_engine::data::{Finished, Row};
 use weirgate_engine::hospital::Fault;
 use weirgate_engine::hospital::recovery::Recovery;
-use weirgate_engine::process::{Awaited, Event, Instance, Phase, Process, Step, Trace, Variable};
+use weirgate_engine::process::{
+    Awaited, Event, Instance, Occupancy, Phase, Process, Step, Trace, Variable,
+};
 use weirgate_engine::queue::Job;
 
 pub fn all<R: Row>(sandbox: &Sandbox) -> Vec<R> {
@@ -76,6 +78,7 @@ pub fn check(sandbox: &Sandbox) {
     check_scopes(sandbox, &steps);
     check_holdings(sandbox, &steps);
     check_counters(sandbox);
+    check_occupancies(sandbox, &steps);
     check_traces(sandbox, &steps);
     let sizes = sandbox.sizes();
     if steps.is_empty()
@@ -95,6 +98,7 @@ pub fn check(sandbox: &Sandbox) {
             "holds",
             "indexed_values",
             "lots",
+            "occupancies",
             "process_settings",
             "log",
             "events",
@@ -193,6 +197,26 @@ fn check_holdings(sandbox: &Sandbox, steps: &[Step]) {
     );
 }
 
+fn check_occupancies(sandbox: &Sandbox, steps: &[Step]) {
+    let instances = BTreeMap::from_iter(all::<Instance>(sandbox).into_iter().map(|it| (it.id, it)));
+    let rows = all::<Occupancy>(sandbox).into_iter();
+    let mut rows = BTreeMap::from_iter(
+        rows.map(|it| ((it.process.clone(), it.version, it.element.clone()), it)),
+    );
+    for step in steps.iter().filter(|step| !step.path.is_root()) {
+        let instance = &instances[&step.path.instance()];
+        let key = (
+            instance.process.clone(),
+            instance.version,
+            step.element.clone(),
+        );
+        let row = rows.get_mut(&key).unwrap();
+        assert!((row.oldest..=row.newest).contains(&instance.id));
+        row.steps = row.steps.checked_sub(1).unwrap();
+    }
+    assert!(rows.values().all(|row| row.steps == 0), "{rows:?}");
+}
+
 fn check_counters(sandbox: &Sandbox) {
     let (instances, faults) = (ever::<Instance>(sandbox), all::<Fault>(sandbox));
     let mut open = BTreeMap::new();
@@ -206,6 +230,9 @@ fn check_counters(sandbox: &Sandbox) {
         );
     }
     for process in all::<Process>(sandbox) {
+        let places = faults.iter().flat_map(|fault| &fault.place);
+        let own = places.filter(|place| place.process == process.id);
+        assert_eq!(process.totals().open_faults, own.count() as u64);
         let counts = process.counts();
         for (state, count) in [
             (InstanceState::Active, counts.active),

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use weirgate_api::{InstanceState, JobState};
-use weirgate_engine::data::{Batch, Blob, Content, Finished, Row, TABLES, decode};
+use weirgate_engine::data::{Batch, Blob, Content, Finished, Head, Row, TABLES, decode};
 use weirgate_engine::hospital::Fault;
-use weirgate_engine::process::{Instance, Process};
+use weirgate_engine::process::{Instance, Process, Step};
 use weirgate_engine::queue::{Job, Queue, Standing};
 use weirgate_store::{Namespace, Search};
 
@@ -37,6 +37,8 @@ pub async fn check(namespace: &Namespace, users: &Users) {
     );
     check_marks(&jobs, &instances, &all(namespace).await, users);
     check_counters(&jobs, &instances, namespace).await;
+    check_totals(&jobs, namespace).await;
+    check_elements(namespace).await;
     check_order(&jobs);
     schedules::check(&jobs);
     super::policies::check(namespace, &jobs).await;
@@ -213,6 +215,35 @@ async fn check_counters(jobs: &[Job], instances: &[Instance], namespace: &Namesp
     }
 }
 
+async fn check_totals(jobs: &[Job], namespace: &Namespace) {
+    let totals = namespace.get::<Head>(0).await.unwrap().unwrap().totals;
+    let count = |state| jobs.iter().filter(|job| job.state() == state).count() as u64;
+    assert_eq!(totals.arrived, jobs.len() as u64);
+    assert_eq!(totals.completed, count(JobState::Completed));
+    assert_eq!(totals.backlog, count(JobState::Waiting));
+    assert_eq!(
+        totals.open_faults,
+        all::<Fault>(namespace).await.len() as u64
+    );
+}
+
+async fn check_elements(namespace: &Namespace) {
+    let mut found = BTreeMap::<_, (u64, u64)>::new();
+    for step in all::<Step>(namespace).await {
+        if !step.path.is_root() {
+            let counts = found.entry(step.element.to_string()).or_default();
+            *counts = (counts.0 + 1, counts.1 + u64::from(step.fault.is_some()));
+        }
+    }
+    let counted = namespace
+        .elements("parcel", None)
+        .await
+        .unwrap()
+        .into_iter();
+    let counted = counted.map(|it| (it.element, (it.active, it.faulted)));
+    assert_eq!(BTreeMap::from_iter(counted), found);
+}
+
 #[track_caller]
 pub fn assert_unique<T: Ord>(what: &str, values: impl Iterator<Item = T>) -> BTreeSet<T> {
     let mut seen = BTreeSet::new();
@@ -228,6 +259,7 @@ pub async fn leftovers(namespace: &Namespace) -> Vec<&'static str> {
         "cohorts",
         "tallies",
         "lots",
+        "occupancies",
         "process_settings",
         "defined",
         "holds",

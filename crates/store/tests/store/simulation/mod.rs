@@ -2,9 +2,9 @@
 //!
 //! `WEIRGATE_SEEDS=100..200` picks the seeds.
 
-mod audit;
+pub mod audit;
 mod log;
-mod operator;
+pub mod operator;
 mod policies;
 mod purge;
 mod recoveries;

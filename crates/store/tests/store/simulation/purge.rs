@@ -61,6 +61,8 @@ impl World {
         assert_eq!(self.counts().await, counts);
         let settings = [
             "defined",
+            "occupancies",
+            "samples",
             "alerts",
             "policies",
             "holds",
