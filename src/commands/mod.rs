@@ -9,6 +9,7 @@ mod blackouts;
 mod channels;
 mod check;
 mod config;
+mod console;
 mod definitions;
 mod demo;
 mod doctor;
@@ -54,6 +55,7 @@ use crate::output::Output;
 pub enum Command {
     Serve(serve::Serve),
     Demo(demo::Demo),
+    Console(console::Console),
     Check(check::Check),
     Run(run::Run),
     Eval(eval::Eval),
@@ -122,6 +124,7 @@ impl Command {
         match self {
             Self::Serve(command) => command.run(connection).await,
             Self::Demo(command) => command.run().await,
+            Self::Console(command) => command.run(&client()?, output).await,
             Self::Check(command) => command.run(output),
             Self::Run(command) => command.run(output),
             Self::Eval(command) => command.run(),
@@ -160,7 +163,7 @@ impl Command {
             Self::Alerts(command) => command.run(&client()?, output).await,
             Self::Config(command) => command.run(connection, output).await,
             Self::Namespaces(command) => command.run(&client()?, output).await,
-            Self::Tokens(command) => command.run(&client()?, output).await,
+            Self::Tokens(command) => command.run(connection, output).await,
             Self::Bench(command) => command.run(connection, output).await,
         }
     }

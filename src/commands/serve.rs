@@ -30,7 +30,7 @@ impl Serve {
             Usage("--token is for clients; a server reads WEIRGATE_ADMIN_TOKEN".into())
         );
         let mut signals = Signals::new()?;
-        let starting = start(self.sources.read()?);
+        let starting = start(self.sources.read()?, Server::is_first_start);
         // Starting can wait for a database, or for another node to leave it.
         let server = tokio::select! {
             server = starting => server?,
@@ -43,10 +43,16 @@ impl Serve {
     }
 }
 
-/// Programs that start a server wait for the line that this prints.
-pub async fn start(settings: Settings) -> Result<Server> {
+/// Programs that start a server wait for the first line that this prints.
+pub async fn start(settings: Settings, wants_link: fn(&Server) -> bool) -> Result<Server> {
     let server = Server::start(settings).await?;
-    let ready = Text::new().line(format!("Listening on http://{}", server.address()));
+    let mut ready = Text::new().line(format!("Listening on http://{}", server.address()));
+    if wants_link(&server) {
+        match server.sign_in_link().await {
+            Ok(link) => ready = ready.line(format!("Console: {link}")),
+            Err(cause) => tracing::warn!("ask `weirgate console` for a sign-in link: {cause}"),
+        }
+    }
     output::print_bytes(ready.as_bytes())?;
     Ok(server)
 }

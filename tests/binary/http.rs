@@ -161,41 +161,6 @@ async fn a_payload_comes_back_byte_for_byte() {
 }
 
 #[tokio::test]
-async fn every_documented_route_asks_for_a_token() {
-    let server = Server::start();
-    let (_, document) = send(request(&server.url, "GET /openapi.json", "")).await;
-    let paths = document["paths"].as_object().unwrap();
-    assert!(paths.contains_key("/api/v1/queues/{queue}/leases"));
-    for (path, methods) in paths {
-        for method in methods.as_object().unwrap().keys() {
-            let route = format!(
-                "{} {}",
-                method.to_uppercase(),
-                path.trim_start_matches("/api/v1").replace(['{', '}'], "")
-            );
-            assert_eq!(
-                send(request(&server.url, &route, "")).await.0,
-                401,
-                "{route}"
-            );
-            assert_eq!(
-                send(request(&server.url, &route, "").bearer_auth("wrong"))
-                    .await
-                    .0,
-                401,
-                "{route}"
-            );
-        }
-    }
-    assert_eq!(
-        send(request(&server.url, "GET /queues", "").basic_auth("anyone", Some(TOKEN)))
-            .await
-            .0,
-        200
-    );
-}
-
-#[tokio::test]
 async fn without_tokens_a_page_of_another_site_is_refused() {
     let shell = Shell::new();
     let mut server = shell.spawn("serve --no-auth --listen 127.0.0.1:0");

@@ -1,5 +1,6 @@
 //! Tests of the real `weirgate` executable.
 
+mod access;
 mod activity;
 mod calendars;
 mod cli;

@@ -5,11 +5,14 @@ use serde_json::Value;
 
 use crate::support::{Server, TOKEN};
 
+pub fn client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}
+
 /// `route` is such as `POST /queues/mail/jobs`. The request has no token yet.
 pub fn request(url: &str, route: &str, body: impl ToString) -> RequestBuilder {
     let (method, path) = route.split_once(' ').unwrap();
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    client
+    client()
         .request(method.parse().unwrap(), format!("{url}/api/v1{path}"))
         .body(body.to_string())
 }

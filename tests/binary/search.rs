@@ -143,7 +143,7 @@ async fn work_is_found_and_then_purged_on_postgres() {
 fn the_audit_trail_has_tokens_namespaces_and_the_pause_of_everything() {
     let server = Server::start();
     let shell = &server.shell;
-    let token = shell.json("tokens create ann");
+    let token = shell.json("tokens create ann --role admin");
     let secret = text(&token["secret"]);
     shell.json(&format!("namespaces create other --token {secret}"));
     shell.json("namespaces create other");

@@ -3,6 +3,7 @@
 //! Requests refuse unknown fields. Every route takes `?namespace=NAME`, and every command takes an
 //! `Idempotency-Key` header.
 
+mod access;
 mod activity;
 mod admin;
 mod alerts;
@@ -36,6 +37,7 @@ mod subscriptions;
 mod token_file;
 mod watches;
 
+pub use access::*;
 pub use activity::*;
 pub use admin::*;
 pub use alerts::*;

@@ -246,27 +246,6 @@ impl Client {
             .await
     }
 
-    pub async fn tokens(&self) -> Result<Page<Token>, Error> {
-        self.transport.get(&["tokens"])?.json().await
-    }
-
-    /// The answer is the only place where the secret appears.
-    pub async fn create_token(&self, token: &NewToken) -> Result<Token, Error> {
-        self.transport
-            .post(&["tokens"], token)?
-            .keyed()
-            .json()
-            .await
-    }
-
-    pub async fn revoke_token(&self, name: &str) -> Result<(), Error> {
-        self.transport
-            .call(Method::DELETE, &["tokens", name])?
-            .keyed()
-            .done()
-            .await
-    }
-
     pub async fn openapi(&self) -> Result<Json, Error> {
         self.transport.get(&["openapi.json"])?.json().await
     }

@@ -73,7 +73,13 @@ impl Transport {
         url.set_path(&full);
         // These belong to no namespace, and must work before the client's own exists.
         if let Some(namespace) = &self.settings.namespace
-            && !matches!(path, ["namespaces" | "tokens" | "signing-secret", ..])
+            && !matches!(
+                path,
+                [
+                    "namespaces" | "tokens" | "signing-secret" | "session" | "sign-in-links",
+                    ..
+                ]
+            )
         {
             url.query_pairs_mut().append_pair("namespace", namespace);
         }

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod alerts;
 mod audit;
 mod command;
+mod confinement;
 pub mod data;
 pub mod definitions;
 mod diagnosis;

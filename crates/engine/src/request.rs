@@ -2,6 +2,7 @@
 
 use crate::audit;
 use crate::command::Command;
+use crate::confinement;
 use crate::data::Text;
 use crate::limits;
 use crate::receipt;
@@ -42,6 +43,7 @@ pub struct Request {
     by: Text,
     wait: i64,
     idempotency: Option<Idempotency>,
+    only_queues: Option<Vec<String>>,
 }
 
 impl Request {
@@ -67,6 +69,7 @@ impl Request {
             by,
             wait: 0,
             idempotency: None,
+            only_queues: None,
         };
         let first_bad = request
             .commands
@@ -101,6 +104,14 @@ impl Request {
         })
     }
 
+    /// Refuses each command on a job or fault of any other queue.
+    pub fn only_in(self, only_queues: Option<Vec<String>>) -> Self {
+        Self {
+            only_queues,
+            ..self
+        }
+    }
+
     /// It is answered from what the engine holds now, which may include changes that are not yet committed.
     pub(crate) fn is_question(&self) -> bool {
         matches!(self.commands[..], [Ok(Command::Ask(_))])
@@ -131,7 +142,12 @@ impl Request {
         let mut replies = Vec::with_capacity(self.commands.len());
         tx.each(self.commands.iter().enumerate(), |tx, (index, command)| {
             let reply = match command {
-                Ok(command) => tx.attempt(|tx| audit::apply(tx, command, &self.by)),
+                Ok(command) => tx.attempt(|tx| {
+                    if let Some(queues) = &self.only_queues {
+                        confinement::check(tx, command, queues)?;
+                    }
+                    audit::apply(tx, command, &self.by)
+                }),
                 Err(rejection) => Err(rejection.clone().into()),
             };
             replies.push(match reply.map_err(Stop::rejection) {

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use weirgate_api::token_file;
 use weirgate_store::Store;
 
+use crate::access::{Identity, hash, new_secret, terms_of};
 use crate::server::StartError;
-use crate::tokens::{hash, new_secret};
 
 pub(crate) struct AdminToken {
     secret: String,
     published: Option<PathBuf>,
+    /// No server has run on the store before.
+    pub is_first_start: bool,
 }
 
 impl AdminToken {
@@ -22,6 +24,7 @@ impl AdminToken {
         given: Option<String>,
         port: u16,
     ) -> Result<Self, StartError> {
+        let is_first_start = store.namespaces().await?.is_empty();
         let secret = match given {
             Some(secret) => secret,
             None => saved_or_new(store, &saved_path(store, location).await?).await?,
@@ -37,7 +40,11 @@ impl AdminToken {
                 })
                 .is_ok()
         });
-        Ok(Self { secret, published })
+        Ok(Self {
+            secret,
+            published,
+            is_first_start,
+        })
     }
 
     pub fn secret(&self) -> &str {
@@ -82,7 +89,12 @@ async fn saved_or_new(store: &Store, path: &Path) -> Result<String, StartError> 
         ))
     })?;
     let (mut name, mut number) = (String::from("admin"), 1);
-    while store.add_token(&name, &hash(&secret)).await?.is_none() {
+    let terms = terms_of(&Identity::everything());
+    while store
+        .add_token(&name, &hash(&secret), &terms)
+        .await?
+        .is_none()
+    {
         number += 1;
         name = format!("admin-{number}");
     }

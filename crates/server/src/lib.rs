@@ -1,5 +1,6 @@
 //! A Weirgate node: one loop for each namespace, and the protocols that reach them.
 
+mod access;
 mod admin_token;
 mod asking;
 mod delivery;
@@ -19,7 +20,6 @@ mod rehearsal;
 mod server;
 mod settings;
 mod subscriptions;
-mod tokens;
 mod v1;
 mod v2;
 mod views;

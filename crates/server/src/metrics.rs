@@ -378,7 +378,7 @@ impl Collector for Scrape {
 }
 
 pub(crate) async fn scrape(caller: Caller) -> impl IntoResponse {
-    let readings = join_all(caller.node.namespaces().into_iter().map(Reading::take)).await;
+    let readings = join_all(caller.namespaces().into_iter().map(Reading::take)).await;
     let (mut registry, mut body) = (Registry::default(), String::new());
     registry.register_collector(Box::new(Scrape(readings)));
     text::encode(&mut body, &registry).expect("a string takes any text");

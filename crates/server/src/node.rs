@@ -11,12 +11,12 @@ use weirgate_engine::holds::Pause;
 use weirgate_engine::{Code, Command, Deed, Mode, Rejection, Request};
 use weirgate_store::{BLOCK_IDS, Store, StoreError};
 
+use crate::access::Access;
 use crate::delivery::Courier;
 use crate::hosted::{Hosted, Surroundings};
 use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
 use crate::settings::Settings;
-use crate::tokens::Tokens;
 use crate::{inbox, watcher};
 
 pub(crate) const DEFAULT_NAMESPACE: &str = "default";
@@ -28,7 +28,7 @@ pub(crate) struct Node {
     /// Where links lead, without a slash at its end.
     pub public_url: String,
     /// `None` when the server asks for no token.
-    pub tokens: Option<Tokens>,
+    pub access: Option<Access>,
     pub admission: Admission,
     pub shown_settings: Vec<weirgate_api::Setting>,
     pub presence: Arc<Presence>,
@@ -51,20 +51,21 @@ impl Node {
         admin_secret: Option<&str>,
     ) -> Result<Arc<Self>, StoreError> {
         store.add_namespace(DEFAULT_NAMESPACE).await?;
-        let tokens = match admin_secret {
-            Some(secret) => Some(Tokens::load(&store, secret).await?),
+        let presence = Arc::new(Presence::new(store.clone()));
+        let access = match admin_secret {
+            Some(secret) => Some(Access::load(&store, presence.clone(), secret).await?),
             None => None,
         };
         let pause = watch::Sender::new(store.pause().await?).into();
         let node = Arc::new(Self {
             pause,
-            presence: Arc::new(Presence::new(store.clone())),
+            presence,
             courier: Courier::new(settings, &store).await?,
             store,
             address,
             public_url: (settings.public_url.clone())
                 .unwrap_or_else(|| format!("http://{address}")),
-            tokens,
+            access,
             admission: Admission::default(),
             shown_settings: settings.shown(),
             cache_bytes: settings.cache_bytes,
@@ -154,8 +155,8 @@ impl Node {
     }
 
     pub async fn refresh_tokens(&self) -> Result<(), StoreError> {
-        match &self.tokens {
-            Some(tokens) => tokens.refresh(&self.store).await,
+        match &self.access {
+            Some(access) => access.refresh().await,
             None => Ok(()),
         }
     }

@@ -113,6 +113,21 @@ impl Server {
         self.admin_token.as_ref().map(AdminToken::secret)
     }
 
+    /// Whether it asks for tokens, and no server has run on its store before.
+    pub fn is_first_start(&self) -> bool {
+        (self.admin_token.as_ref()).is_some_and(|token| token.is_first_start)
+    }
+
+    /// Opens the console once, as the admin.
+    pub async fn sign_in_link(&self) -> Result<String, weirgate_engine::Rejection> {
+        let admin = match self.node.access.as_ref().zip(self.admin_token()) {
+            Some((access, secret)) => access.identify(secret).await?,
+            None => Arc::new(crate::access::Identity::anonymous()),
+        };
+        let link = crate::v1::sign_in_link(&self.node, &admin).await;
+        Ok(link.map_err(|refusal| refusal.rejection)?.url)
+    }
+
     /// Where the command line finds the admin token while the server runs.
     pub fn token_file(&self) -> Option<&Path> {
         self.admin_token.as_ref()?.published()

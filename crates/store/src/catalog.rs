@@ -1,4 +1,4 @@
-//! The catalog: nodes, namespaces, tokens and blocks of ids.
+//! The catalog: nodes, namespaces and blocks of ids.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ const SIGNING_SECRET: i64 = 1;
 #[derive(Clone)]
 pub struct Store {
     backend: Arc<dyn Backend>,
-    catalog: Arc<dyn Database>,
+    pub(crate) catalog: Arc<dyn Database>,
     pub(crate) node: i64,
     address: String,
 }
@@ -39,13 +39,6 @@ pub struct NamespaceEntry {
     pub created: i64,
     number: i64,
     is_ready: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct TokenEntry {
-    pub name: String,
-    pub created: i64,
-    pub hash: Vec<u8>,
 }
 
 impl Store {
@@ -264,44 +257,6 @@ impl Store {
             None => self.catalog.query("DELETE FROM @pause", &[]).await,
         }
         .map(drop)
-    }
-
-    pub async fn tokens(&self) -> Result<Vec<TokenEntry>> {
-        let rows = self
-            .catalog
-            .query("SELECT key, created, body FROM @tokens ORDER BY key", &[])
-            .await?;
-        Ok(rows
-            .iter()
-            .map(|row| TokenEntry {
-                name: row[0].text(),
-                created: row[1].int(),
-                hash: row[2].bytes().into(),
-            })
-            .collect())
-    }
-
-    /// Returns the time of creation, or `None` if the name is in use.
-    pub async fn add_token(&self, name: &str, hash: &[u8]) -> Result<Option<i64>> {
-        let sql = "INSERT INTO @tokens (key, created, body) VALUES ($1, NOW_MS, $2) ON CONFLICT DO NOTHING RETURNING created";
-        Ok(self
-            .catalog
-            .query(sql, &[Bytes(name.as_bytes()), Bytes(hash)])
-            .await?
-            .first()
-            .map(|row| row[0].int()))
-    }
-
-    /// Says whether there was one.
-    pub async fn delete_token(&self, name: &str) -> Result<bool> {
-        let deleted = self
-            .catalog
-            .query(
-                "DELETE FROM @tokens WHERE key = $1 RETURNING key",
-                &[Bytes(name.as_bytes())],
-            )
-            .await?;
-        Ok(!deleted.is_empty())
     }
 }
 

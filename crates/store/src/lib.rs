@@ -1,5 +1,6 @@
 //! Rows in tables. `sqlite` and `postgres` hold only what differs between the two databases.
 
+mod access;
 mod activity;
 mod catalog;
 mod checkup;
@@ -15,10 +16,10 @@ mod searches;
 mod sqlite;
 mod writer;
 
+pub use access::TokenEntry;
 pub use activity::Timeline;
 pub use catalog::{
     BLOCK_IDS, DEFAULT_CONNECTIONS, MIN_CONNECTIONS, NODE_TIMEOUT_MS, NamespaceEntry, Store,
-    TokenEntry,
 };
 pub use checkup::{Blocker, Room};
 pub use database::{Commit, Database, Fence, Value};

@@ -23,8 +23,10 @@ const CATALOG: &[&TableSpec] = &[
     &TableSpec::by_id("identity"),
     // By name. `ready` is set once the namespace's tables exist.
     &TableSpec::packed("namespaces").columns(&[Int("number"), Int("created"), Int("ready")]),
-    // By name. The body is a hash of the secret.
-    &TableSpec::packed("tokens").columns(&[Int("created")]),
+    // By name. The body says what it may do.
+    &TableSpec::packed("tokens").columns(&[Int("created"), Bytes("hash")]),
+    // Sessions and sign-in links, by a hash of their code.
+    &TableSpec::packed("passes").columns(&[Bytes("holder"), Int("expires")]),
     &TableSpec::by_id("id_blocks").columns(&[Int("namespace")]),
     // One row while everything is paused.
     Pause::TABLE,

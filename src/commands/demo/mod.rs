@@ -35,7 +35,7 @@ impl Demo {
             .context("cannot make a temporary folder; set TMPDIR")?;
         let mut settings = weirgate_server::Settings::default();
         (settings.store, settings.listen) = (folder.path().display().to_string(), self.listen);
-        let server = serve::start(settings).await?;
+        let server = serve::start(settings, |_| true).await?;
         let ended = tokio::select! {
             failed = keep_shop(&server, self.outage) => failed,
             () = signals.next() => Ok(()),

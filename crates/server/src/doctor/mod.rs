@@ -18,6 +18,7 @@ pub(crate) use self::chart::MAX_QUEUES;
 use self::chart::{NamespaceChart, NodeChart};
 use crate::asking::in_namespace;
 use crate::hosted::Hosted;
+use crate::http::Caller;
 use crate::node::{DEFAULT_NAMESPACE, Node};
 
 const OF_NODE: &[fn(&NodeChart) -> Option<Finding>] = &[
@@ -60,12 +61,20 @@ const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[
 /// How many items of a kind the evidence names.
 const NAMED: usize = 5;
 
-/// `home` is the namespace that the caller's commands go to unless they name another.
-pub(crate) async fn checkup(node: &Node, home: &str) -> Checkup {
-    checkup_of(node, node.namespaces(), home).await
+pub(crate) async fn checkup(caller: &Caller) -> Checkup {
+    let is_limited = !caller.identity.is_unlimited();
+    let home = &caller.namespace.name;
+    let mut checkup = checkup_of(&caller.node, caller.namespaces(), home).await;
+    for finding in &mut checkup.findings {
+        // The evidence about the node or its store may tell of other namespaces.
+        if is_limited && finding.namespace.is_none() {
+            finding.evidence.clear();
+        }
+    }
+    checkup
 }
 
-/// Of the node and these namespaces.
+/// Of the node and these namespaces. `home` is where the reader's commands go unless they name another.
 pub(crate) async fn checkup_of(node: &Node, namespaces: Vec<Arc<Hosted>>, home: &str) -> Checkup {
     let chart = NodeChart::gather(node, namespaces).await;
     let mut findings: Vec<_> = OF_NODE.iter().filter_map(|check| check(&chart)).collect();

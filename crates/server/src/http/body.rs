@@ -22,6 +22,7 @@ use crate::parsing;
 
 /// What a request counts beyond its body.
 const REQUEST_OVERHEAD: usize = 8 << 10;
+const MAX_STRANGER_BYTES: usize = 16 << 10;
 /// A refused body is read up to here, because a client that is still writing would miss the answer.
 const MAX_DISCARDED_BYTES: usize = 4 * MAX_REQUEST_BYTES;
 
@@ -73,6 +74,9 @@ pub(crate) struct Body<T>(pub T, pub Receipt);
 
 /// A JSON body that brings new work.
 pub(crate) struct NewWork<T>(pub T, pub Receipt);
+
+/// A JSON body from a caller that is not known yet. It is small, and takes nothing from the budgets.
+pub(crate) struct Stranger<T>(pub T);
 
 /// The body of a command that takes none.
 #[derive(serde::Deserialize)]
@@ -181,6 +185,21 @@ impl<T: DeserializeOwned> FromRequest<Arc<Node>> for NewWork<T> {
         Ok(read_json(request, &node.admission.new_work)
             .await
             .map(|(value, receipt)| Self(value, receipt))?)
+    }
+}
+
+impl<T: DeserializeOwned> FromRequest<Arc<Node>> for Stranger<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &Arc<Node>) -> Result<Self, Refusal> {
+        let bytes = axum::body::to_bytes(request.into_body(), MAX_STRANGER_BYTES).await;
+        let bytes = bytes.map_err(|error| {
+            let most = MAX_STRANGER_BYTES >> 10;
+            Code::TooLarge.because(format!(
+                "the body must be whole, and at most {most} KiB: {error}"
+            ))
+        })?;
+        Ok(Self(parsing::json("the body", &bytes)?))
     }
 }
 

@@ -1,24 +1,20 @@
 //! Who calls, in which namespace, and with what in the URL.
 
-use std::net::IpAddr;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path};
-use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
+use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 use weirgate_api::{InstanceState, Variables};
 use weirgate_engine::data::Text;
-use weirgate_engine::{Code, Command, Mode, Rejection, Reply, Request};
+use weirgate_engine::{Code, Command, Mode, Rejection, Reply};
 
 use super::{Receipt, Refusal};
+use crate::access::Identity;
 use crate::hosted::Hosted;
 use crate::node::{DEFAULT_NAMESPACE, Node};
 use crate::parsing::with_suggestion;
@@ -33,7 +29,9 @@ pub(crate) struct OnlyNamespace {
 
 pub(crate) struct Caller<Query = OnlyNamespace> {
     pub node: Arc<Node>,
+    /// Always one that the caller may use.
     pub namespace: Arc<Hosted>,
+    pub identity: Arc<Identity>,
     /// The name of the token.
     pub by: Text,
     pub query: Query,
@@ -43,23 +41,43 @@ impl<Query: DeserializeOwned> FromRequestParts<Arc<Node>> for Caller<Query> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self, Refusal> {
-        let by = authenticate(node, &parts.headers)?;
+        let identity = parts.extensions.get::<Arc<Identity>>().cloned();
+        let identity =
+            identity.ok_or_else(|| Code::Forbidden.because("no role may call this route"))?;
         let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
         let (namespaces, others): (Vec<_>, Vec<_>) =
             pairs.partition(|(name, _)| name == "namespace");
         let query = read_query(others)?;
-        let namespace = node.namespace(
-            namespaces
-                .last()
-                .map_or(DEFAULT_NAMESPACE, |(_, name)| name),
-        )?;
+        let asked = namespaces
+            .last()
+            .map_or(DEFAULT_NAMESPACE, |(_, name)| name);
+        let namespace = match identity.has_namespace(asked) {
+            true => node.namespace(asked)?,
+            // The guard lets only those routes get here that find their namespaces themselves.
+            false => own_namespaces(node, &identity)
+                .into_iter()
+                .next()
+                .ok_or_else(|| {
+                    Code::Forbidden.because(format!(
+                        "none of the namespaces of {} exists",
+                        identity.name
+                    ))
+                })?,
+        };
         Ok(Self {
             node: node.clone(),
             namespace,
-            by,
+            by: identity.name.clone(),
+            identity,
             query,
         })
     }
+}
+
+fn own_namespaces(node: &Node, identity: &Identity) -> Vec<Arc<Hosted>> {
+    let mut all = node.namespaces();
+    all.retain(|hosted| identity.has_namespace(&hosted.name));
+    all
 }
 
 fn read_query<T: DeserializeOwned>(
@@ -94,17 +112,37 @@ impl Caller<Filtered> {
 }
 
 impl<Query> Caller<Query> {
+    /// Those that the caller may use.
+    pub fn namespaces(&self) -> Vec<Arc<Hosted>> {
+        own_namespaces(&self.node, &self.identity)
+    }
+
+    /// Moves to another namespace, if the caller may use it.
+    pub fn enter(self, name: &str) -> Result<Self, Rejection> {
+        self.identity.check_namespace(name)?;
+        let namespace = self.node.namespace(name)?;
+        Ok(Self { namespace, ..self })
+    }
+
+    /// An id finds its namespace, unless that is closed to the caller.
+    pub async fn namespace_of(&self, id: i64) -> Result<Arc<Hosted>, Refusal> {
+        let namespace = self.node.namespace_of(id).await?;
+        match self.identity.has_namespace(&namespace.name) {
+            true => Ok(namespace),
+            false => Err(Code::NotFound
+                .because(format!("nothing has the id {id}"))
+                .into()),
+        }
+    }
+
     /// All of the commands take effect, or none; once only, if the caller sent an idempotency key.
     pub async fn run_all(
         &self,
         commands: Vec<Command>,
         receipt: Receipt,
     ) -> Result<Vec<Reply>, Rejection> {
-        let request = Request::new(
-            self.by.clone(),
-            Mode::Atomic,
-            commands.into_iter().map(Ok).collect(),
-        )?;
+        let request =
+            (self.identity).request(Mode::Atomic, commands.into_iter().map(Ok).collect())?;
         self.namespace
             .call(request.idempotent(receipt.idempotency)?)
             .await?
@@ -142,60 +180,9 @@ impl<Query> Caller<Query> {
 
     /// For a command that may wait for a job or an instance's end.
     pub async fn wait(&self, command: Command, wait: i64) -> Result<Reply, Rejection> {
-        self.namespace
-            .call_one(Request::one(self.by.clone(), command)?.waiting(wait)?)
-            .await
+        let request = self.identity.request(Mode::Atomic, vec![Ok(command)])?;
+        self.namespace.call_one(request.waiting(wait)?).await
     }
-}
-
-fn authenticate(node: &Node, headers: &HeaderMap) -> Result<Text, Rejection> {
-    let Some(tokens) = &node.tokens else {
-        refuse_other_sites(headers)?;
-        return Ok("anonymous".into());
-    };
-    let secret = presented_secret(headers).ok_or_else(|| {
-        Code::Unauthenticated.because(
-            "send a token as `Authorization: Bearer TOKEN`, or as the password of HTTP Basic",
-        )
-    })?;
-    tokens.name_of(&secret).ok_or_else(|| {
-        Code::Unauthenticated
-            .because("this server does not know the token; it may have been revoked")
-    })
-}
-
-fn presented_secret(headers: &HeaderMap) -> Option<String> {
-    let (scheme, value) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    if scheme.eq_ignore_ascii_case("basic") {
-        let pair = String::from_utf8(BASE64_STANDARD.decode(value.trim()).ok()?).ok()?;
-        return Some(pair.split_once(':')?.1.into());
-    }
-    scheme
-        .eq_ignore_ascii_case("bearer")
-        .then(|| value.trim().into())
-}
-
-/// Without tokens, only this keeps a web page in the user's browser from calling the server.
-fn refuse_other_sites(headers: &HeaderMap) -> Result<(), Rejection> {
-    let host = headers
-        .get(HOST)
-        .and_then(|host| host.to_str().ok())
-        .unwrap_or_default();
-    let is_loopback = host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host();
-        name.eq_ignore_ascii_case("localhost")
-            || name
-                .trim_matches(['[', ']'])
-                .parse()
-                .is_ok_and(|ip: IpAddr| ip.is_loopback())
-    });
-    let is_same_origin = headers
-        .get(ORIGIN)
-        .is_none_or(|origin| *origin == format!("http://{host}"));
-    if is_loopback && is_same_origin {
-        return Ok(());
-    }
-    Err(Code::Forbidden.because("with --no-auth, the Host header must name this machine's loopback, and Origin must match it"))
 }
 
 /// The one parameter in a route's path.

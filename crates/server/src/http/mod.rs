@@ -2,19 +2,26 @@
 
 mod body;
 mod caller;
+pub(crate) mod credentials;
+mod guard;
 mod refusal;
+mod rules;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use weirgate_engine::Code;
 
-pub(crate) use self::body::{Admission, Body, Message, NewWork, Nothing, Receipt, Upload};
+pub(crate) use self::body::{
+    Admission, Body, Message, NewWork, Nothing, Receipt, Stranger, Upload,
+};
 pub(crate) use self::caller::{Caller, Filtered, InPath, Segments};
+pub(crate) use self::guard::guard;
 pub(crate) use self::refusal::Refusal;
 use crate::node::Node;
 use crate::{v1, v2};
@@ -27,7 +34,8 @@ pub(crate) fn router(node: Arc<Node>) -> Router {
         .route("/readyz", get(ready))
         .route("/metrics", get(crate::metrics::scrape))
         .merge(v1::router())
-        .nest("/v2", v2::router())
+        .route_layer(from_fn_with_state(node.clone(), guard))
+        .nest("/v2", v2::router(&node))
         .fallback(no_route)
         .method_not_allowed_fallback(wrong_method)
         .with_state(node)

@@ -3,15 +3,17 @@
 use axum::Json;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
-use weirgate_api::{Namespace, NewToken, Page, Time, Token};
-use weirgate_engine::{Code, Deed, Rejection};
+use weirgate_api::{Grant, Namespace, NewToken, Page, Time, Token};
+use weirgate_engine::{Code, Deed, Rejection, limits};
 
 use super::Routes;
+use crate::access::{grant_of, hash, new_secret, terms_of};
 use crate::hosted::Hosted;
 use crate::http::{Answer, Body, Caller, InPath, Refusal};
-use crate::tokens::{hash, new_secret};
+use crate::node::Node;
 
 const MAX_NAMESPACES: usize = 1000;
+const MAX_IN_SCOPE: usize = 100;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -47,7 +49,6 @@ fn check_name(what: &str, name: &str) -> Result<(), Rejection> {
 async fn list_namespaces(caller: Caller) -> Json<Page<Namespace>> {
     Json(Page {
         items: caller
-            .node
             .namespaces()
             .iter()
             .map(|hosted| view(hosted))
@@ -59,7 +60,7 @@ async fn list_namespaces(caller: Caller) -> Json<Page<Namespace>> {
 /// Show a namespace
 #[utoipa::path(get, path = "/namespaces/{name}", tag = "admin", params(("name" = String, Path)), responses((status = OK, body = Namespace)))]
 async fn get_namespace(caller: Caller, InPath(name): InPath<String>) -> Answer<Namespace> {
-    Ok(Json(view(&*caller.node.namespace(&name)?)))
+    Ok(Json(view(&caller.enter(&name)?.namespace)))
 }
 
 /// Make a namespace, unless it is there
@@ -91,10 +92,13 @@ async fn create_namespace(
 #[utoipa::path(get, path = "/tokens", tag = "admin", responses((status = OK, body = Page<Token>)))]
 async fn list_tokens(caller: Caller) -> Answer<Page<Token>> {
     let tokens = caller.node.store.tokens().await?.into_iter();
-    let items = tokens.map(|token| Token {
-        name: token.name,
-        created: Time::from_millis(token.created),
-        secret: None,
+    let items = tokens.filter_map(|token| {
+        Some(Token {
+            grant: grant_of(&token)?,
+            name: token.name,
+            created: Time::from_millis(token.created),
+            secret: None,
+        })
     });
     Ok(Json(Page {
         items: items.collect(),
@@ -106,9 +110,19 @@ async fn list_tokens(caller: Caller) -> Answer<Page<Token>> {
 #[utoipa::path(post, path = "/tokens", tag = "admin", request_body = NewToken, responses((status = OK, body = Token)))]
 async fn create_token(
     Caller { node, by, .. }: Caller,
-    Body(NewToken { name }, _receipt): Body<NewToken>,
+    Body(new, _receipt): Body<NewToken>,
 ) -> Answer<Token> {
+    let (name, grant) = (
+        new.name,
+        Grant {
+            role: new.role.unwrap_or_default(),
+            namespaces: new.namespaces,
+            queues: new.queues,
+            expires: new.expires,
+        },
+    );
     check_name("token", &name)?;
+    check_grant(&node, &grant)?;
     let secret = new_secret();
     to_the_end(async move {
         let taken = || {
@@ -118,18 +132,59 @@ async fn create_token(
         };
         let created = node
             .store
-            .add_token(&name, &hash(&secret))
+            .add_token(&name, &hash(&secret), &terms_of(&grant))
             .await?
             .ok_or_else(taken)?;
         node.refresh_tokens().await?;
-        node.audit(&by, Deed::new("token", &name, "created")).await;
+        let deed = Deed::new("token", &name, "created");
+        node.audit(
+            &by,
+            details_of(&grant).fold(deed, |deed, it| deed.with(Some(it))),
+        )
+        .await;
         Ok(Json(Token {
             name,
             created: Time::from_millis(created),
+            grant,
             secret: Some(secret),
         }))
     })
     .await
+}
+
+fn check_grant(node: &Node, grant: &Grant) -> Result<(), Rejection> {
+    for (field, names) in [("namespaces", &grant.namespaces), ("queues", &grant.queues)] {
+        if (names.as_ref()).is_some_and(|names| !(1..=MAX_IN_SCOPE).contains(&names.len())) {
+            return Err(Code::InvalidArgument.because(format!(
+                "{field} must have from 1 to {MAX_IN_SCOPE} names; leave it out for all"
+            )));
+        }
+    }
+    for namespace in grant.namespaces.iter().flatten() {
+        node.namespace(namespace)?;
+    }
+    for queue in grant.queues.iter().flatten() {
+        limits::name("the name of a queue", queue)?;
+    }
+    match grant.expires {
+        Some(end) if end.millis() <= node.presence.now() => {
+            Err(Code::InvalidArgument.because(format!("expires is {}, which has passed", end.0)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn details_of(grant: &Grant) -> impl Iterator<Item = String> {
+    let list = |field, names: &Option<Vec<String>>| {
+        Some(format!("{field}: {}", names.as_ref()?.join(", ")))
+    };
+    let details = [
+        Some(format!("role: {}", grant.role)),
+        list("namespaces", &grant.namespaces),
+        list("queues", &grant.queues),
+        grant.expires.map(|end| format!("expires: {}", end.0)),
+    ];
+    details.into_iter().flatten()
 }
 
 /// Revoke a token

@@ -17,6 +17,15 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(get_audit_entry))
 }
 
+/// The default namespace's trail also has what was done to the server as a whole.
+fn may_see<Query>(caller: &Caller<Query>, row: &Happening) -> bool {
+    match &*row.kind {
+        "namespace" => row.name.is_empty() || caller.identity.has_namespace(&row.name),
+        "token" | "node" | "backup" | "store" => caller.identity.is_unlimited(),
+        _ => true,
+    }
+}
+
 fn view(row: &Happening) -> AuditEntry {
     AuditEntry {
         id: Id(row.sequence),
@@ -42,13 +51,16 @@ async fn list_audit(caller: Caller<Filtered>) -> Answer<Page<AuditEntry>> {
     let page = newest_first(hosted, &paging, |stretch| {
         hosted.rows.audit(&filter, stretch)
     });
-    Ok(shown(page.await?, view))
+    let mut page = page.await?;
+    page.items.retain(|row| may_see(&caller, row));
+    Ok(shown(page, view))
 }
 
 /// Show an entry of the audit trail
 #[utoipa::path(get, path = "/audit/{id}", tag = "audit", params(("id" = Id, Path)), responses((status = OK, body = AuditEntry)))]
 async fn get_audit_entry(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<AuditEntry> {
     let row = caller.namespace.rows.get::<Happening>(id).await?;
+    let row = row.filter(|row| may_see(&caller, row));
     let row = row.ok_or_else(|| Rejection::no_such("audit entry", id))?;
     Ok(Json(view(&row)))
 }

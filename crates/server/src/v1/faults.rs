@@ -66,6 +66,7 @@ async fn get_fault(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<api::Fa
     let fault = rows.find(id).await?;
     let fault = fault.ok_or_else(|| Rejection::no_such("fault", id))?;
     let mut view = views::fault(&fault);
+    caller.identity.check_item_of(fault.queue.as_deref())?;
     if fault.is_of_inbox {
         let row = rows.get::<BadRow>(id).await?;
         view.inbox_row = row.map(|row| row.content.to_string());

@@ -52,6 +52,7 @@ async fn get_job(caller: Caller, InPath(Id(id)): InPath<Id>) -> Answer<api::Job>
         .find::<Job>(id)
         .await?
         .ok_or_else(|| Rejection::no_such("job", id))?;
+    caller.identity.check_item_of(Some(&job.queue))?;
     let queue = rows.get::<Queue>(&*job.queue).await?.unwrap_or_default();
     let blobs = blobs(rows, job.payload.iter().chain(job.output()).collect()).await?;
     Ok(Json(views::job(&job, &queue, &blobs)))

@@ -26,6 +26,7 @@ mod recoveries;
 mod repairs;
 mod schedules;
 mod searches;
+mod session;
 mod settings;
 mod sifting;
 mod subscriptions;
@@ -41,6 +42,7 @@ use axum::routing::get;
 use bytes::Bytes;
 use utoipa_axum::router::OpenApiRouter;
 
+pub(crate) use self::session::sign_in_link;
 use crate::node::Node;
 
 pub(crate) fn router() -> Router<Arc<Node>> {
@@ -73,6 +75,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         previews::routes,
         settings::routes,
         admin::routes,
+        session::routes,
     ];
     let api = routes
         .into_iter()

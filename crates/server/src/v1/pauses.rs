@@ -89,23 +89,21 @@ async fn resume_everything(
 /// Pause a namespace
 #[utoipa::path(post, path = "/namespaces/{name}/pause", tag = "admin", params(("name" = String, Path)), request_body = Option<NewPause>, responses((status = NO_CONTENT)))]
 async fn pause_namespace(
-    mut caller: Caller,
+    caller: Caller,
     InPath(name): InPath<String>,
     body: Body<NewPause>,
 ) -> Done {
-    caller.namespace = caller.node.namespace(&name)?;
-    pause(caller, Reach::Namespace, body).await
+    pause(caller.enter(&name)?, Reach::Namespace, body).await
 }
 
 /// Resume a namespace
 #[utoipa::path(post, path = "/namespaces/{name}/resume", tag = "admin", params(("name" = String, Path)), request_body = Option<Reason>, responses((status = NO_CONTENT)))]
 async fn resume_namespace(
-    mut caller: Caller,
+    caller: Caller,
     InPath(name): InPath<String>,
     body: Body<Reason>,
 ) -> Done {
-    caller.namespace = caller.node.namespace(&name)?;
-    resume(caller, Reach::Namespace, body).await
+    resume(caller.enter(&name)?, Reach::Namespace, body).await
 }
 
 /// Stop a queue's deliveries

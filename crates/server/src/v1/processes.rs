@@ -14,7 +14,7 @@ use weirgate_api::{
 use weirgate_engine::data::Span;
 use weirgate_engine::definitions::Source;
 use weirgate_engine::process::{Definition, Process, Settings, Version};
-use weirgate_engine::{Code, Command, Mode, Rejection, Request};
+use weirgate_engine::{Code, Command, Mode, Rejection};
 use weirgate_store::{Namespace, Search};
 
 use super::reading::{bad_cursor, by_name, page, page_size, shown};
@@ -59,11 +59,9 @@ async fn apply(caller: Caller<ApplyOptions>, upload: Upload) -> Answer<Applied> 
         }
     }
     let replies = if caller.query.dry_run {
-        let request = Request::new(
-            caller.by.clone(),
-            Mode::DryRun,
-            commands.into_iter().map(Ok).collect(),
-        )?;
+        let request = caller
+            .identity
+            .request(Mode::DryRun, commands.into_iter().map(Ok).collect())?;
         caller
             .namespace
             .call(request)

@@ -1,5 +1,7 @@
 //! Queues and their definitions.
 
+use std::collections::BTreeSet;
+
 use axum::Json;
 use axum::http::StatusCode;
 use serde_json::{Map, Value};
@@ -9,8 +11,9 @@ use weirgate_api::{
 };
 use weirgate_engine::queue::Queue;
 use weirgate_engine::{Command, Question, Rejection};
+use weirgate_store::Namespace;
 
-use super::reading::by_name;
+use super::reading::{by_name, page, page_size};
 use super::{Routes, definitions};
 use crate::hosted::Hosted;
 use crate::http::{Answer, Body, Caller, InPath, Nothing, Refusal};
@@ -43,11 +46,30 @@ async fn views(namespace: &Hosted, queues: &[Queue]) -> Result<Vec<api::Queue>, 
     Ok(queues.iter().map(view).collect())
 }
 
+async fn named(
+    rows: &Namespace,
+    names: &[String],
+    paging: &Paging,
+) -> Result<Page<Queue>, Refusal> {
+    let first = paging.cursor.as_deref().unwrap_or_default();
+    let names: BTreeSet<&str> = names.iter().map(String::as_str).collect();
+    let mut queues = Vec::new();
+    for name in names.range(first..) {
+        queues.extend(rows.get::<Queue>(*name).await?);
+    }
+    Ok(page(queues, page_size(paging.limit)?, |queue| {
+        queue.name.to_string()
+    }))
+}
+
 /// List queues
 #[utoipa::path(get, path = "/queues", tag = "queues", params(Paging), responses((status = OK, body = Page<api::Queue>)))]
 async fn list_queues(caller: Caller<Paging>) -> Answer<Page<api::Queue>> {
-    let Page { items, next } =
-        by_name::<Queue>(&caller.namespace.rows, &caller.query, |queue| &queue.name).await?;
+    let rows = &caller.namespace.rows;
+    let Page { items, next } = match &caller.identity.grant.queues {
+        None => by_name::<Queue>(rows, &caller.query, |queue| &queue.name).await?,
+        Some(own) => named(rows, own, &caller.query).await?,
+    };
     Ok(Json(Page {
         items: views(&caller.namespace, &items).await?,
         next,

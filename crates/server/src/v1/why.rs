@@ -13,7 +13,6 @@ use weirgate_store::Search;
 use super::Routes;
 use crate::hosted::Hosted;
 use crate::http::{Answer, Caller, InPath, Refusal};
-use crate::node::Node;
 use crate::subscriptions::OPEN_FAULTS;
 
 const INSTANCES_OF_A_KEY: usize = 10;
@@ -24,15 +23,11 @@ pub(super) fn routes() -> Routes {
 
 /// Give every reason that something is not moving
 ///
-/// It takes an id of any namespace, a business key, or a name.
+/// It takes an id of any namespace of the caller, a business key, or a name.
 #[utoipa::path(get, path = "/why/{what}", tag = "diagnosis", params(("what" = String, Path)), responses((status = OK, body = Why)))]
-async fn why(
-    Caller {
-        node, namespace, ..
-    }: Caller,
-    InPath(what): InPath<String>,
-) -> Answer<Why> {
-    let why = match explain(&node, &namespace, &what).await {
+async fn why(caller: Caller, InPath(what): InPath<String>) -> Answer<Why> {
+    let namespace = &caller.namespace;
+    let why = match explain(&caller, &what).await {
         // That nothing can be looked up is the reason.
         Err(refusal) if refusal.rejection.code == Code::Unavailable => {
             let mut reasons = namespace.troubles();
@@ -55,15 +50,16 @@ async fn why(
     Ok(Json(why))
 }
 
-/// Check the server, its store and every namespace
+/// Check the server, its store and the caller's namespaces
 ///
 /// It answers with 200 whatever it finds, even while the store is down.
 #[utoipa::path(get, path = "/doctor", tag = "diagnosis", responses((status = OK, body = Checkup)))]
 async fn doctor(caller: Caller) -> Json<Checkup> {
-    Json(crate::doctor::checkup(&caller.node, &caller.namespace.name).await)
+    Json(crate::doctor::checkup(&caller).await)
 }
 
-async fn explain(node: &Node, namespace: &Hosted, what: &str) -> Result<Why, Refusal> {
+async fn explain(caller: &Caller, what: &str) -> Result<Why, Refusal> {
+    let namespace = &caller.namespace;
     let (why, with_key) = tokio::join!(
         ask(namespace, what),
         namespace.promptly(instances_with_key(namespace, what))
@@ -101,7 +97,7 @@ async fn explain(node: &Node, namespace: &Hosted, what: &str) -> Result<Why, Ref
     if why.subjects.is_empty()
         && let Ok(Id(id)) = what.parse()
     {
-        match namespace.promptly(node.namespace_of(id)).await {
+        match namespace.promptly(caller.namespace_of(id)).await {
             Err(refusal) if refusal.rejection.code == Code::NotFound => {}
             owner => why = ask(&*owner?, what).await?,
         }

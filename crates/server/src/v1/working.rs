@@ -6,7 +6,7 @@ use weirgate_api::{
     Atomic, AtomicCommand, AtomicResults, Duration, Enqueue, Heartbeats, Id, Ids, LeaseRequest,
     Leased, NextLease, Results, Verdict, Verdicts,
 };
-use weirgate_engine::{Command, LeaseOrder, Mode, Rejection, Reply, Request};
+use weirgate_engine::{Command, LeaseOrder, Mode, Rejection, Reply};
 
 use super::Routes;
 use crate::http::{Answer, Body, Caller, InPath, NewWork};
@@ -131,7 +131,7 @@ async fn judge(
 ) -> Answer<Verdicts> {
     let mut replies = caller
         .namespace
-        .call(Request::new(caller.by.clone(), Mode::Each, commands)?)
+        .call(caller.identity.request(Mode::Each, commands)?)
         .await?
         .into_iter();
     let verdict = |(id, reply): (Id, Result<Reply, Rejection>)| {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use axum::extract::OriginalUri;
 use axum::http::Method;
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -19,14 +19,14 @@ use weirgate_api::{Id, Problem};
 use weirgate_engine::{Code, Rejection};
 
 use crate::hosted::Hosted;
-use crate::http::{Caller, Refusal};
+use crate::http::{Caller, Refusal, guard};
 use crate::node::{DEFAULT_NAMESPACE, Node};
 
 /// Tools choose features by this, so it is the level of the protocol and not Weirgate's version.
 const PROTOCOL_VERSION: &str = "8.10.0";
 const DEFAULT_TENANT: &str = "<default>";
 
-pub(crate) fn router() -> Router<Arc<Node>> {
+pub(crate) fn router(node: &Arc<Node>) -> Router<Arc<Node>> {
     Router::new()
         .route("/topology", get(topology))
         .route("/deployments", post(processes::deploy))
@@ -40,6 +40,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         .route("/jobs/{key}/completion", post(jobs::complete))
         .route("/jobs/{key}/failure", post(jobs::fail))
         .route("/jobs/{key}/error", post(jobs::throw))
+        .route_layer(from_fn_with_state(node.clone(), guard))
         .fallback(unsupported)
         .method_not_allowed_fallback(unsupported)
         .layer(map_response(respell_problem))
@@ -103,18 +104,18 @@ async fn topology(caller: Caller) -> Json<Value> {
 
 fn in_tenant(caller: Caller, tenant: Option<&str>) -> Result<Caller, Rejection> {
     match tenant {
-        None | Some("" | DEFAULT_TENANT) => Ok(caller),
-        Some(name) => Ok(Caller {
-            namespace: caller.node.namespace(name)?,
-            ..caller
-        }),
+        None | Some("" | DEFAULT_TENANT) => {
+            caller.identity.check_namespace(DEFAULT_NAMESPACE)?;
+            Ok(caller)
+        }
+        Some(name) => caller.enter(name),
     }
 }
 
 /// Commands that name a key carry no tenant.
 async fn where_key_is(caller: Caller, key: i64) -> Result<Caller, Refusal> {
     Ok(Caller {
-        namespace: caller.node.namespace_of(key).await?,
+        namespace: caller.namespace_of(key).await?,
         ..caller
     })
 }

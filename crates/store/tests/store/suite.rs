@@ -286,11 +286,31 @@ async fn a_newer_format_is_refused_by_name(place: Place) {
 
 async fn tokens_are_kept_by_name(place: Place) {
     let (store, _) = place.open().await;
-    assert!(store.add_token("ci", b"first").await.unwrap().is_some());
-    assert!(store.add_token("ci", b"second").await.unwrap().is_none());
+    assert!(
+        store
+            .add_token("ci", b"first", b"{}")
+            .await
+            .unwrap()
+            .is_some()
+    );
+    assert!(
+        store
+            .add_token("ci", b"second", b"{}")
+            .await
+            .unwrap()
+            .is_none()
+    );
     assert_eq!(store.tokens().await.unwrap()[0].hash, b"first");
     assert!(store.delete_token("ci").await.unwrap());
     assert!(store.tokens().await.unwrap().is_empty());
+
+    let now = store.heartbeat().await.unwrap();
+    store.add_pass(b"old", "ci", now - 1, b"x").await.unwrap();
+    assert_eq!(store.pass(b"old").await.unwrap(), None);
+    assert_eq!(store.take_pass(b"old").await.unwrap(), None);
+    store.add_pass(b"new", "ci", i64::MAX, b"x").await.unwrap();
+    assert_eq!(store.take_pass(b"new").await.unwrap().unwrap(), b"x");
+    assert_eq!(store.take_pass(b"new").await.unwrap(), None);
 }
 
 #[tokio::test]
