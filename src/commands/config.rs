@@ -39,6 +39,12 @@ pub struct Sources {
     /// The IP address and port; port 0 picks a free one [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
+    /// This node's name in a cluster [default: the host's name and the port]
+    #[arg(long, value_name = "NAME")]
+    node_name: Option<String>,
+    /// Where other nodes reach this one [default: the address that it listens on]
+    #[arg(long, value_name = "URL")]
+    node_url: Option<String>,
     /// Ask for no token; only on a loopback address
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     no_auth: Option<String>,
@@ -109,6 +115,8 @@ impl Sources {
         for (key, value) in [
             ("store", &self.store),
             ("listen", &self.listen),
+            ("node.name", &self.node_name),
+            ("node.url", &self.node_url),
             ("no_auth", &self.no_auth),
             ("start_paused", &self.start_paused),
             ("cache", &self.cache),

@@ -90,9 +90,7 @@ fn describe(
     });
     let elsewhere = namespaces.iter().filter_map(|namespace| {
         let (name, owner) = (&namespace.name, namespace.runs_on.as_ref()?);
-        Some(format!(
-            "Namespace {name} runs on {owner}; ask there to check its workers and commits too."
-        ))
+        Some(format!("Namespace {name} runs on node {owner}."))
     });
     text.lines(elsewhere).line(match findings.len() {
         0 => format!("No findings in {}.", count(namespaces.len(), "namespace")),

@@ -24,6 +24,7 @@ mod jobs;
 mod links;
 mod message;
 mod namespaces;
+mod nodes;
 mod pause;
 mod policies;
 mod processes;
@@ -112,6 +113,8 @@ pub enum Command {
     #[command(subcommand)]
     Config(config::Config),
     #[command(subcommand)]
+    Nodes(nodes::Nodes),
+    #[command(subcommand)]
     Namespaces(namespaces::Namespaces),
     #[command(subcommand)]
     Tokens(tokens::Tokens),
@@ -162,6 +165,7 @@ impl Command {
             Self::Channels(command) => command.run(&client()?, output).await,
             Self::Alerts(command) => command.run(&client()?, output).await,
             Self::Config(command) => command.run(connection, output).await,
+            Self::Nodes(command) => command.run(connection, output).await,
             Self::Namespaces(command) => command.run(&client()?, output).await,
             Self::Tokens(command) => command.run(connection, output).await,
             Self::Bench(command) => command.run(connection, output).await,

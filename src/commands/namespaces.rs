@@ -19,6 +19,18 @@ pub enum Namespaces {
     /// Create a namespace, unless it exists
     #[command(after_help = "Example:\n  weirgate namespaces create billing")]
     Create { name: String },
+    /// Run a namespace on this node whenever it can
+    #[command(
+        after_help = "Examples:\n  weirgate namespaces prefer billing node-2\n  weirgate namespaces prefer billing --none"
+    )]
+    Prefer {
+        name: String,
+        #[arg(required_unless_present = "none")]
+        node: Option<String>,
+        /// Let it run on any node
+        #[arg(long, conflicts_with = "node")]
+        none: bool,
+    },
 }
 
 impl Namespaces {
@@ -27,6 +39,7 @@ impl Namespaces {
             Self::List => return show_page(output, "namespaces", &client.namespaces().await?),
             Self::Show { name } => client.namespace(&name).await?,
             Self::Create { name } => client.create_namespace(&name).await?,
+            Self::Prefer { name, node, .. } => client.prefer_node(&name, node.as_deref()).await?,
         };
         output.show(&namespace, || {
             Text::new()
@@ -37,13 +50,19 @@ impl Namespaces {
 }
 
 impl Row for Namespace {
-    const HEADER: &[&str] = &["NAMESPACE", "CREATED", "STATE"];
+    const HEADER: &[&str] = &["NAMESPACE", "CREATED", "STATE", "OWNER", "PREFERRED"];
 
     fn cells(&self) -> Vec<String> {
         let state = self
             .unavailable
             .as_ref()
             .map_or("running", |_| "unavailable");
-        cells![self.name, self.created, state]
+        cells![
+            self.name,
+            self.created,
+            state,
+            self.owner,
+            self.preferred_node
+        ]
     }
 }

@@ -18,12 +18,14 @@ fn until(shell: &Shell, passes: impl Fn(&[Value]) -> bool) -> Vec<Value> {
     let began = Instant::now();
     loop {
         let ran = shell.run("doctor --json");
-        let findings = ran.json()["findings"]
+        let mut findings = ran.json()["findings"]
             .as_array()
             .expect(&ran.stdout)
             .clone();
         let needs_person = findings.iter().any(|found| found["severity"] != "notice");
         assert_eq!(ran.status, Some(needs_person.into()), "{ran:?}");
+        // Most tests run one node on PostgreSQL.
+        findings.retain(|found| found["code"] != "no_standby" || found["severity"] != "notice");
         if passes(&findings) {
             return findings;
         }

@@ -1,4 +1,4 @@
-//! A store that stalls, and a second server on the same database.
+//! A store that stalls.
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
@@ -75,27 +75,4 @@ async fn a_stalled_store_is_charged_to_no_lease() {
         succeed(&server, "POST /jobs/results", completion).await["results"][0]["accepted"],
         true
     );
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_second_server_on_a_database_reads_at_once_and_writes_when_the_first_has_died() {
-    let mut first = Server::on(&fresh_database());
-    let second = Server::on(&first.store);
-    let completion = leased_job(&first, "1h").await;
-    let (status, refusal) = call(&second, "POST /jobs/results", &completion).await;
-    assert!(
-        status == 503
-            && refusal["detail"]
-                .to_string()
-                .contains(first.url.trim_start_matches("http://")),
-        "{refusal}"
-    );
-    assert_eq!(
-        succeed(&second, "GET /queues/q", "").await["counts"]["leased"],
-        1
-    );
-
-    first.kill();
-    let results = serde_json::from_str(&completion.to_string()).unwrap();
-    assert!(second.client().results(&results).await.unwrap().results[0].accepted);
 }

@@ -9,6 +9,10 @@ use crate::Time;
 pub struct Namespace {
     pub name: String,
     pub created: Time,
-    /// Why this node does not run the namespace now; null when it does.
+    /// The node that runs it now.
+    pub owner: Option<String>,
+    /// The node that runs it whenever that one can.
+    pub preferred_node: Option<String>,
+    /// Why it takes no commands through this node now; null when it does.
     pub unavailable: Option<String>,
 }

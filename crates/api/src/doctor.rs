@@ -17,7 +17,7 @@ pub struct Checkup {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct CheckedNamespace {
     pub name: String,
-    /// The other server that runs it. Only that one knows its workers, rates and commits.
+    /// The other node that runs it.
     pub runs_on: Option<String>,
 }
 

@@ -36,6 +36,7 @@ mod diagnosis;
 mod error;
 mod leases;
 mod links;
+mod nodes;
 mod outcome;
 mod policies;
 mod records;

@@ -76,7 +76,13 @@ impl Transport {
             && !matches!(
                 path,
                 [
-                    "namespaces" | "tokens" | "signing-secret" | "session" | "sign-in-links",
+                    "namespaces"
+                        | "tokens"
+                        | "signing-secret"
+                        | "session"
+                        | "sign-in-links"
+                        | "nodes"
+                        | "failovers",
                     ..
                 ]
             )

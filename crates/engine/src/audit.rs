@@ -1,5 +1,6 @@
 //! Which commands go into the audit trail, and as what.
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{Change, Variables};
 
 use crate::command::{Command, Target};
@@ -15,11 +16,11 @@ use crate::tx::Tx;
 const NAMED_VARIABLES: usize = 20;
 
 /// What an operator did, as the audit trail tells it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Deed {
-    kind: &'static str,
+    kind: String,
     name: String,
-    action: &'static str,
+    action: String,
     details: Vec<String>,
     items: Items,
 }
@@ -39,7 +40,7 @@ pub(crate) fn apply(tx: &mut Tx, command: &Command, by: &Text) -> Handled<Reply>
         deed = deed.with(item.version.map(|version| format!("version {version}")));
         file = Some(deployment.file.as_str().into());
     }
-    let happening = Happening::new(tx, by, deed.kind, &deed.name, deed.action, &deed.details);
+    let happening = Happening::new(tx, by, &deed.kind, &deed.name, &deed.action, &deed.details);
     Happening {
         items: deed.items,
         file,
@@ -129,9 +130,9 @@ fn names(variables: &Variables) -> Option<String> {
 impl Deed {
     pub fn new(kind: &'static str, name: &str, action: &'static str) -> Self {
         Self {
-            kind,
+            kind: kind.into(),
             name: name.into(),
-            action,
+            action: action.into(),
             details: Vec::new(),
             items: Items::default(),
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{
     BpmnError, Definition, DefinitionKind, Duration, GoBack, JobError, JobResult, Json,
     NewInstance, NewJob, NewMessage, NewPause, NewRecovery, Skip, Variables,
@@ -19,10 +20,12 @@ use crate::reply::Reply;
 use crate::tx::Tx;
 use crate::{hospital, log, process, queue, records, schedules};
 
-#[derive(Debug, Clone)]
+/// Those that serde skips come from the owner's own tasks, and are never forwarded.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Command {
     Define {
         name: String,
+        #[serde(with = "crate::wire::definition")]
         definition: Definition,
         source: Source,
     },
@@ -59,11 +62,14 @@ pub enum Command {
         name: String,
     },
     /// The server has begun to run the namespace at this time.
+    #[serde(skip)]
     StartedUp {
         schedule: Text,
         started: i64,
     },
+    #[serde(skip)]
     Select(Box<schedules::Selection>),
+    #[serde(skip)]
     Report(Box<Report>),
     /// Puts into the audit trail what was done outside the namespace.
     Note(crate::Deed),
@@ -124,8 +130,9 @@ pub enum Command {
     },
     Write(Box<weirgate_api::RecordWrite>),
     Append(weirgate_api::CloudEvent),
+    #[serde(skip)]
     Consume(crate::inbox::Arrivals),
-    Deploy(Deployment),
+    Deploy(#[serde(with = "crate::wire::deployment")] Deployment),
     /// `definition` picks the process and version, in place of those in `instance`.
     Start {
         instance: NewInstance,
@@ -158,7 +165,7 @@ pub enum Command {
     },
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LeaseOrder {
     pub queue: String,
     pub max: u32,
@@ -168,7 +175,7 @@ pub struct LeaseOrder {
     pub fetch: Vec<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Outcome {
     Complete(Option<Json>),
     Fail {
@@ -182,7 +189,7 @@ pub enum Outcome {
     Release,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Target {
     Job(i64),
     Fault(i64),

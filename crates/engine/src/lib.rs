@@ -32,6 +32,7 @@ pub mod subscriptions;
 mod trend;
 mod tx;
 mod waiters;
+mod wire;
 
 pub use audit::Deed;
 pub use command::*;

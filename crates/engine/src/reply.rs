@@ -26,15 +26,12 @@ pub enum Reply {
     Appended(weirgate_api::Appended),
     Started(Started),
     Published(PublishedMessage),
-    #[serde(skip)]
     Leased {
         queue: Text,
         deliveries: Vec<Delivery>,
     },
-    #[serde(skip)]
     Told(Told),
     /// The variables come once the instance has ended.
-    #[serde(skip)]
     Instance {
         id: i64,
         state: InstanceState,
@@ -50,8 +47,9 @@ pub struct Started {
     pub definition: i64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Delivery {
+    #[serde(with = "crate::wire::leased_job")]
     pub job: Arc<Job>,
     pub token: String,
     pub length: i64,

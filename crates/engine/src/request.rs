@@ -1,5 +1,7 @@
 //! A request: the commands that one caller sends together.
 
+use serde::{Deserialize, Serialize};
+
 use crate::audit;
 use crate::command::Command;
 use crate::confinement;
@@ -19,7 +21,7 @@ pub type Ticket = u64;
 /// One result for each command. Only in [`Mode::Each`] is an inner one an error.
 pub type Answer = Result<Vec<Result<Reply, Rejection>>, Rejection>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     /// All commands take effect, or none.
     Atomic,
@@ -29,14 +31,14 @@ pub enum Mode {
     DryRun,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Idempotency {
     pub key: Text,
     /// A hash of what was asked, to catch a key that is used for something else.
     pub fingerprint: u64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Request {
     commands: Vec<Result<Command, Rejection>>,
     mode: Mode,
@@ -110,6 +112,24 @@ impl Request {
             only_queues,
             ..self
         }
+    }
+
+    pub fn waits(&self) -> bool {
+        self.wait > 0
+    }
+
+    /// For a request that has waited elsewhere already.
+    pub fn shorten_wait(&mut self, by: i64) {
+        self.wait = (self.wait - by).max(0);
+    }
+
+    /// Whether a second copy does no harm and gets a true answer, if the first may have taken effect.
+    pub fn can_be_resent(&self) -> bool {
+        use Command::{AwaitEnd, Heartbeat, Lease};
+        let mut commands = self.commands.iter().flatten();
+        self.idempotency.is_some()
+            || self.mode == Mode::DryRun
+            || commands.all(|it| matches!(it, Lease(_) | Heartbeat { .. } | AwaitEnd { .. }))
     }
 
     /// It is answered from what the engine holds now, which may include changes that are not yet committed.

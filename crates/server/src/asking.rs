@@ -1,5 +1,6 @@
-//! Questions to a namespace: to its loop, or to its rows while it does not run here.
+//! Questions to a namespace: to its loop on whichever node, or to its rows while that cannot be reached.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use weirgate_api::{Cause, Queue, Why};
@@ -7,6 +8,7 @@ use weirgate_engine::data::Head;
 use weirgate_engine::wording::length;
 use weirgate_engine::{Code, Command, Engine, Question, Request, Told};
 
+use crate::cluster::Errand;
 use crate::hosted::Hosted;
 use crate::http::Refusal;
 use crate::node::DEFAULT_NAMESPACE;
@@ -15,8 +17,18 @@ const QUEUES_PER_PAGE: usize = 250;
 
 impl Hosted {
     pub async fn ask(&self, question: Question) -> Result<Told, Refusal> {
+        if let Some(owner) = self.owner() {
+            let errand = Errand::Ask(Cow::from(&self.name), Cow::Borrowed(&question));
+            if let Ok(told) = Box::pin(owner.send(&errand)).await {
+                return Ok(told?);
+            }
+        }
+        self.ask_here(question).await
+    }
+
+    pub async fn ask_here(&self, question: Question) -> Result<Told, Refusal> {
         let request = Request::one("server".into(), Command::Ask(question))?;
-        let (mut told, runs_here) = match self.call_one(request.clone()).await {
+        let (mut told, runs_here) = match self.call_one_here(request.clone()).await {
             Ok(reply) => (reply.told(), true),
             Err(refusal) if refusal.code == Code::Unavailable => {
                 (self.ask_the_rows(request).await?, false)
@@ -105,12 +117,8 @@ impl Hosted {
             )
         });
         let failure = self.vitals.failure().map(|cause| ("store_failing", cause));
-        let absence = self.unavailable().map(|absence| {
-            (
-                "unavailable",
-                format!("it does not run on this server: {absence}"),
-            )
-        });
+        let absence = (self.obstacle())
+            .map(|cause| ("unavailable", format!("it takes no commands: {cause}")));
         let troubles = [stall, failure, absence].into_iter().flatten();
         troubles
             .map(|(code, detail)| self.trouble(code, detail))

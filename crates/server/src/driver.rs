@@ -14,10 +14,11 @@ use weirgate_engine::data::Row;
 use weirgate_engine::definitions::Defined;
 use weirgate_engine::holds::Pause;
 use weirgate_engine::hospital::Cohort;
-use weirgate_engine::{Engine, Fate, Summons, Ticket};
-use weirgate_store::{Claimed, Database, Failed, Writer};
+use weirgate_engine::{Answer, Engine, Fate, Reply, Summons, Ticket};
+use weirgate_store::{Claimed, Database, Failed, StoreError, Writer};
 
-use crate::hosted::{Mailbox, Message, Parcel, STOPPING, Surroundings, unavailable};
+use crate::cluster::Seat;
+use crate::hosted::{Mailbox, Message, Parcel, STANDING_BY, STOPPING, Surroundings, unavailable};
 use crate::presence::Presence;
 use crate::vitals::Vitals;
 
@@ -66,39 +67,50 @@ pub(crate) struct Driver {
     unavailable: watch::Sender<Option<String>>,
     callers: HashMap<Ticket, oneshot::Sender<Parcel>>,
     is_stopping: bool,
+    is_yielding: bool,
+    /// That of the node's heartbeats when the namespace was claimed.
+    term: Option<u64>,
+    /// Since that claim.
+    has_loaded: bool,
+    surroundings: Surroundings,
+    pub seat: Arc<Seat>,
     pub vitals: Arc<Vitals>,
     pub revision: watch::Sender<u64>,
     pub faults_changed: watch::Sender<u64>,
     pub summoned: watch::Sender<u64>,
 }
 
+fn new_engine(surroundings: &Surroundings) -> Engine {
+    let mut engine = Engine::new(surroundings.cache_bytes);
+    engine.set_purge_rules(surroundings.purge.clone());
+    engine
+}
+
 impl Driver {
     pub fn new(
         name: &str,
         database: Arc<dyn Database>,
-        Surroundings {
-            presence,
-            pause,
-            cache_bytes,
-            purge,
-        }: Surroundings,
+        surroundings: Surroundings,
         messages: mpsc::UnboundedReceiver<Message>,
         mailbox: Mailbox,
         unavailable: watch::Sender<Option<String>>,
     ) -> Self {
-        let (name, mut engine, callers) = (name.into(), Engine::new(cache_bytes), HashMap::new());
-        engine.set_purge_rules(purge);
         Self {
-            name,
-            engine,
+            name: name.into(),
+            engine: new_engine(&surroundings),
             database,
-            presence,
-            pause,
+            presence: surroundings.presence.clone(),
+            pause: surroundings.pause.clone(),
             messages,
             mailbox,
             unavailable,
-            callers,
+            callers: HashMap::new(),
             is_stopping: false,
+            is_yielding: false,
+            term: None,
+            has_loaded: false,
+            surroundings,
+            seat: Arc::default(),
             vitals: Arc::new(Vitals::new()),
             revision: watch::Sender::new(0),
             faults_changed: watch::Sender::new(0),
@@ -108,29 +120,22 @@ impl Driver {
 
     pub async fn run(mut self, writer: Writer) {
         let writer = tokio::sync::Mutex::new(writer);
-        while !self.is_stopping {
-            let claimed = async {
-                self.presence.beat().await?;
-                writer.lock().await.claim().await
-            };
+        while self.until_wanted().await {
             self.vitals.set_waiting(Some(Instant::now()));
-            let claimed = claimed.await;
+            let claimed = self.claim(&writer).await;
             self.vitals.set_waiting(None);
-            self.vitals.set_owner(match &claimed {
-                Ok(Claimed::No(owner)) => Some(owner.clone()),
-                _ => None,
-            });
             match claimed {
                 Ok(Claimed::Yes { head, epoch }) => {
                     if self.unavailable.send_replace(None).is_some() {
-                        tracing::info!("namespace {} runs here now", self.name);
+                        self.surroundings.cluster.wake.notify_one();
+                        self.log_change("runs here now");
                     }
                     self.engine
                         .open(head, epoch, fastrand::u64(..), self.presence.now());
                     self.follow_pause();
                     self.announce(Defined::TABLE.name);
                     let Failed { fate, cause } = self.serve(&writer).await;
-                    if !self.is_stopping {
+                    if self.leaving().is_none() {
                         tracing::warn!(
                             "namespace {} starts afresh from the store: {cause}",
                             self.name
@@ -139,12 +144,13 @@ impl Driver {
                     self.engine.close(fate, &cause);
                     self.send_answers();
                     // A store that grants claims but fails all else is not to be hammered.
-                    if fate == Fate::NotApplied && !self.is_stopping {
+                    if fate == Fate::NotApplied && self.leaving().is_none() {
                         sleep(CLAIM_PAUSE).await;
                     }
                 }
                 Ok(Claimed::No(owner)) => {
-                    self.stand_by(format!("the server on {owner} runs this namespace"))
+                    self.surroundings.cluster.wake.notify_one();
+                    self.stand_by(format!("node {owner} runs this namespace"))
                         .await
                 }
                 Err(error) => self.stand_by(error.to_string()).await,
@@ -152,6 +158,62 @@ impl Driver {
         }
         self.messages.close();
         self.refuse_all(STOPPING);
+    }
+
+    /// False once the server stops. A loop that stands by has no cache and no timer.
+    async fn until_wanted(&mut self) -> bool {
+        let mut has_left = false;
+        while !self.is_stopping && !self.seat.occupy() {
+            if !std::mem::replace(&mut has_left, true) {
+                self.unavailable.send_replace(Some(STANDING_BY.into()));
+                self.surroundings.cluster.wake.notify_one();
+                if self.term.take().is_some() {
+                    self.log_change("no longer runs here");
+                }
+            } else if let Some(message) = self.messages.recv().await {
+                self.receive(message);
+            }
+            self.refuse_all(STANDING_BY);
+            self.engine = new_engine(&self.surroundings);
+        }
+        self.is_yielding = false;
+        !self.is_stopping
+    }
+
+    fn log_change(&self, change: &str) {
+        if self.surroundings.cluster.census().is_shared {
+            tracing::info!("namespace {} {change}", self.name);
+        }
+    }
+
+    async fn claim(&mut self, writer: &tokio::sync::Mutex<Writer>) -> Result<Claimed, StoreError> {
+        self.presence.ensure().await?;
+        (self.term, self.has_loaded) = (self.presence.term(), false);
+        let claimed = writer.lock().await.claim().await;
+        if let Err(error) = &claimed {
+            self.step_back(error).await;
+        }
+        claimed
+    }
+
+    /// Lets another node try, unless the store fails for everything.
+    async fn step_back(&mut self, error: &StoreError) {
+        if self.presence.beat().await.is_ok() {
+            let (cause, now) = (error.to_string(), self.presence.now());
+            self.seat.failed_to_start(&self.name, &cause, now);
+            self.surroundings.cluster.wake.notify_one();
+        }
+    }
+
+    /// Why it takes no more requests, and closes once the last is answered.
+    fn leaving(&self) -> Option<&'static str> {
+        let yielding = self.is_yielding.then_some(STANDING_BY);
+        self.is_stopping.then_some(STOPPING).or(yielding)
+    }
+
+    /// False once another node may have taken over.
+    fn has_tenure(&self) -> bool {
+        self.term.is_some() && self.presence.term() == self.term
     }
 
     async fn stand_by(&mut self, cause: String) {
@@ -179,8 +241,8 @@ impl Driver {
         let mut changed = Vec::new();
         let mut alarm = std::pin::pin!(sleep(Duration::ZERO));
         loop {
-            if self.is_stopping {
-                self.engine.turn_away(&unavailable(STOPPING));
+            if let Some(cause) = self.leaving() {
+                self.engine.turn_away(&unavailable(cause));
             }
             self.send_answers();
             if commit.is_none() {
@@ -244,8 +306,16 @@ impl Driver {
                 None => {}
             }
             match loaded {
-                Some(Ok(rows)) => self.engine.loaded(rows),
+                Some(Ok(rows)) => {
+                    if !std::mem::replace(&mut self.has_loaded, true) {
+                        self.seat.started();
+                    }
+                    self.engine.loaded(rows)
+                }
                 Some(Err(error)) => {
+                    if !self.has_loaded && commit.is_none() {
+                        self.step_back(&error).await;
+                    }
                     self.vitals.failed(&error.to_string());
                     ending = Some(Failed {
                         fate: Fate::NotApplied,
@@ -276,9 +346,10 @@ impl Driver {
     }
 
     fn reason_to_close(&self) -> Option<Failed> {
-        let (fate, cause) = if self.is_stopping && self.callers.is_empty() {
-            (Fate::NotApplied, STOPPING)
-        } else if !self.presence.is_fresh() {
+        let (fate, cause) = if let Some(cause) = self.leaving().filter(|_| self.callers.is_empty())
+        {
+            (Fate::NotApplied, cause)
+        } else if !self.has_tenure() {
             (
                 Fate::NotApplied,
                 "this node missed its heartbeats, so another may have taken over",
@@ -320,6 +391,12 @@ impl Driver {
                     self.callers.remove(&ticket);
                 }
             }
+            Message::Review => {
+                if !self.seat.is_wanted() && !self.is_stopping {
+                    self.is_yielding = true;
+                    self.unavailable.send_replace(Some(STANDING_BY.into()));
+                }
+            }
             Message::Stop => {
                 self.is_stopping = true;
                 self.unavailable.send_replace(Some(STOPPING.into()));
@@ -328,9 +405,24 @@ impl Driver {
     }
 
     fn send_answers(&mut self) {
-        for (ticket, answer) in self.engine.take_answers() {
+        let answers = self.engine.take_answers();
+        let is_late = !answers.is_empty() && !self.has_tenure();
+        for (ticket, mut answer) in answers {
+            if is_late {
+                self.withhold_jobs(&mut answer);
+            }
             if let Some(caller) = self.callers.remove(&ticket) {
                 let _ = caller.send(Parcel::new(answer, &self.mailbox));
+            }
+        }
+    }
+
+    /// Their leases were committed in time, but another node may have given them to other workers since.
+    fn withhold_jobs(&self, answer: &mut Answer) {
+        self.mailbox.give_back(answer);
+        for reply in answer.iter_mut().flatten().flatten() {
+            if let Reply::Leased { deliveries, .. } = reply {
+                deliveries.clear();
             }
         }
     }

@@ -8,6 +8,7 @@ use weirgate_engine::holds::Pause;
 use weirgate_engine::{Answer, Code, Delivery, Mode, Rejection, Reply, Request, Ticket};
 use weirgate_store::{Namespace, NamespaceEntry, Store, StoreError, Writer};
 
+use crate::cluster::{Cluster, Seat};
 use crate::driver::Driver;
 use crate::presence::Presence;
 use crate::vitals::Vitals;
@@ -16,6 +17,7 @@ use crate::vitals::Vitals;
 #[derive(Clone)]
 pub(crate) struct Surroundings {
     pub presence: Arc<Presence>,
+    pub cluster: Arc<Cluster>,
     pub pause: watch::Receiver<Option<Pause>>,
     pub cache_bytes: usize,
     pub purge: weirgate_engine::purge::Rules,
@@ -25,6 +27,8 @@ pub(crate) enum Message {
     Call(Ticket, Request, oneshot::Sender<Parcel>),
     /// The caller has gone.
     Left(Ticket),
+    /// The seat is wanted, or no longer.
+    Review,
     Stop,
 }
 
@@ -44,13 +48,24 @@ impl Mailbox {
             .map(|()| ticket)
     }
 
-    /// Gives jobs back with no attempt spent, and waits for no answer.
-    fn release(&self, deliveries: &[Delivery]) {
-        let commands = deliveries.iter().map(Delivery::release).map(Ok).collect();
-        if let Ok(request) = Request::new("server".into(), Mode::Each, commands) {
+    /// Gives the answer's jobs back, and waits for nothing.
+    pub fn give_back(&self, answer: &Answer) {
+        if let Some(request) = giving_back(answer) {
             self.post(request, oneshot::channel().0);
         }
     }
+}
+
+/// What gives the jobs in an answer back with no attempt spent, if it has any.
+pub(crate) fn giving_back(answer: &Answer) -> Option<Request> {
+    let replies = answer.iter().flatten().flatten();
+    let deliveries = replies.flat_map(|reply| match reply {
+        Reply::Leased { deliveries, .. } => &deliveries[..],
+        _ => &[],
+    });
+    let commands = Vec::from_iter(deliveries.map(Delivery::release).map(Ok));
+    let commands = Some(commands).filter(|commands| !commands.is_empty())?;
+    Request::new("server".into(), Mode::Each, commands).ok()
 }
 
 /// An answer on its way. If it is dropped unopened, its jobs never reached a worker, and are released.
@@ -70,12 +85,8 @@ impl Parcel {
 
 impl Drop for Parcel {
     fn drop(&mut self) {
-        for reply in self.answer.iter().flatten().flatten().flatten() {
-            if let Reply::Leased { deliveries, .. } = reply
-                && !deliveries.is_empty()
-            {
-                self.mailbox.release(deliveries);
-            }
+        if let Some(answer) = &self.answer {
+            self.mailbox.give_back(answer);
         }
     }
 }
@@ -97,6 +108,7 @@ pub(crate) struct Hosted {
     pub rows: Namespace,
     pub surroundings: Surroundings,
     pub vitals: Arc<Vitals>,
+    pub seat: Arc<Seat>,
     /// Rises when this node claims the namespace or commits a change of definitions, before any later answer leaves.
     pub revision: watch::Receiver<u64>,
     /// Rises with each commit that raises or closes a fault.
@@ -111,7 +123,7 @@ pub(crate) struct Hosted {
 }
 
 impl Hosted {
-    /// Returns once the loop has tried to claim the namespace.
+    /// The loop stands by until it is wanted.
     pub async fn start(
         store: &Store,
         entry: &NamespaceEntry,
@@ -123,7 +135,7 @@ impl Hosted {
             sender,
             last_ticket: Arc::default(),
         };
-        let (status, mut unavailable) = watch::channel(None);
+        let (status, unavailable) = watch::channel(Some(STANDING_BY.into()));
         let driver = Driver::new(
             &entry.name,
             rows.database.clone(),
@@ -133,17 +145,18 @@ impl Hosted {
             status,
         );
         let vitals = driver.vitals.clone();
+        let seat = driver.seat.clone();
         let revision = driver.revision.subscribe();
         let faults_changed = driver.faults_changed.subscribe();
         let summoned = driver.summoned.subscribe();
         tokio::spawn(driver.run(Writer::new(store.clone(), rows.clone())));
-        let _ = unavailable.changed().await;
         Ok(Self {
             name: entry.name.clone(),
             created: entry.created,
             rows,
             surroundings,
             vitals,
+            seat,
             revision,
             faults_changed,
             summoned,
@@ -153,6 +166,29 @@ impl Hosted {
         })
     }
 
+    pub fn set_wanted(&self, is_wanted: bool) {
+        if self.seat.set_wanted(is_wanted) {
+            let _ = self.mailbox.sender.send(Message::Review);
+        }
+    }
+
+    /// It is wanted here, and the loop has not yet tried to claim it.
+    pub fn is_starting(&self) -> bool {
+        self.seat.is_wanted() && self.unavailable().as_deref() == Some(STANDING_BY)
+    }
+
+    pub async fn until_started(&self) {
+        let has_tried = |cause: &Option<String>| {
+            !self.seat.is_wanted() || cause.as_deref() != Some(STANDING_BY)
+        };
+        let _ = self.unavailable.clone().wait_for(has_tried).await;
+    }
+
+    pub fn requests_taken(&self) -> u64 {
+        self.mailbox.last_ticket.load(Ordering::Relaxed)
+    }
+
+    /// Why it does not run here. It may run on another node.
     pub fn unavailable(&self) -> Option<String> {
         match self.mailbox.sender.is_closed() {
             true => Some(STOPPING.into()),
@@ -165,14 +201,41 @@ impl Hosted {
         let _ = self.unavailable.clone().wait_for(Option::is_none).await;
     }
 
-    pub fn release(&self, delivery: &Delivery) {
-        self.mailbox.release(std::slice::from_ref(delivery));
+    /// Gives a job back with no attempt spent, and waits for nothing.
+    pub fn release(self: &Arc<Self>, delivery: &Delivery) {
+        let Ok(request) = Request::one("server".into(), delivery.release()) else {
+            return;
+        };
+        if self.unavailable().is_none() {
+            self.mailbox.post(request, oneshot::channel().0);
+        } else {
+            let hosted = self.clone();
+            let forward = async move { hosted.forward(request).await };
+            self.surroundings.cluster.tasks.spawn(forward);
+        }
     }
 
+    /// Reaches the namespace on whichever node runs it.
     pub async fn call(&self, request: Request) -> Answer {
-        if let Some(cause) = self.unavailable() {
-            return Err(unavailable(&cause));
+        match self.unavailable() {
+            None => self.post(request).await,
+            Some(_) => Box::pin(self.forward(request)).await,
         }
+    }
+
+    /// For what only the owner may do.
+    pub async fn call_here(&self, request: Request) -> Answer {
+        match self.unavailable() {
+            None => self.post(request).await,
+            Some(cause) => Err(unavailable(&cause)),
+        }
+    }
+
+    pub async fn call_one_here(&self, request: Request) -> Result<Reply, Rejection> {
+        self.call_here(request).await?.remove(0)
+    }
+
+    async fn post(&self, request: Request) -> Answer {
         let (reply_to, reply) = oneshot::channel();
         let ticket = self
             .mailbox
@@ -204,6 +267,7 @@ impl Hosted {
     }
 }
 
+pub(crate) const STANDING_BY: &str = "this node stands by for the namespace";
 pub(crate) const STOPPING: &str = "the server is stopping";
 
 pub(crate) fn unavailable(cause: &str) -> Rejection {

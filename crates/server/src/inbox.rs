@@ -86,7 +86,7 @@ async fn bring(
         Command::Consume(Arrivals { epoch, rows }),
     )?;
     let is_fault = culprit.is_some_and(|(refused, _)| keys == [*refused]);
-    match namespace.call_one(request).await {
+    match namespace.call_one_here(request).await {
         Ok(_) => Ok(Brought::Consumed),
         Err(cause) if cause.code == Code::Internal && !is_fault => {
             Ok(Brought::Refused { keys, cause })

@@ -3,6 +3,7 @@
 mod access;
 mod admin_token;
 mod asking;
+mod cluster;
 mod delivery;
 mod doctor;
 mod driver;

@@ -13,10 +13,11 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
-use weirgate_api::{Alert, Duration, LinkType, Percentiles, Queue, Subscription};
+use weirgate_api::{Alert, Duration, Forwarded, LinkType, Percentiles, Queue, Subscription};
 use weirgate_engine::Question;
 use weirgate_engine::alerts::MAX_ALERTS;
 
+use crate::cluster::Roles;
 use crate::hosted::Hosted;
 use crate::http::Caller;
 
@@ -67,6 +68,20 @@ const OF_NAMESPACE: &[Metric<Reading>] = &[
         "weirgate_namespace_running",
         "1 while the namespace takes commands on this server.",
         |it| one(u8::from(it.hosted.unavailable().is_none()).into()),
+    ),
+    gauge(
+        "weirgate_namespace_standbys",
+        "How many other nodes would take over. Only the owner reports it, and only on PostgreSQL.",
+        |it| known(it.standbys.map(|count| count as f64)),
+    ),
+    counter(
+        "weirgate_forwarded_requests",
+        "Requests that this node sent to the owner, or received as the owner.",
+        |it| {
+            let Forwarded { sent, received } = it.hosted.seat.forwarded();
+            let series = |name, count| (Some(("direction", name)), count as f64);
+            vec![series("sent", sent), series("received", received)]
+        },
     ),
     gauge(
         "weirgate_store_wait_seconds",
@@ -248,6 +263,7 @@ fn percentiles(times: &Option<Percentiles>) -> Samples {
 struct Reading {
     hosted: Arc<Hosted>,
     lateness: Option<Duration>,
+    standbys: Option<usize>,
     queues: Vec<Queue>,
     link_types: Vec<LinkType>,
     alerts: Vec<Alert>,
@@ -285,7 +301,10 @@ impl Reading {
             subscriptions.sort_by_key(|it| Reverse(it.lag.time.0.as_secs()));
             subscriptions.truncate(MAX_SUBSCRIPTIONS);
         }
+        let census = hosted.surroundings.cluster.census();
+        let reports = census.is_shared && hosted.unavailable().is_none();
         Self {
+            standbys: reports.then(|| Roles::of(&census).able(&hosted.name).saturating_sub(1)),
             hosted,
             lateness,
             link_types,

@@ -12,8 +12,9 @@ use weirgate_engine::{Code, Command, Deed, Mode, Rejection, Request};
 use weirgate_store::{BLOCK_IDS, Store, StoreError};
 
 use crate::access::Access;
+use crate::cluster::{self, Cluster};
 use crate::delivery::Courier;
-use crate::hosted::{Hosted, Surroundings};
+use crate::hosted::{Hosted, Surroundings, unavailable};
 use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
 use crate::settings::Settings;
@@ -32,6 +33,7 @@ pub(crate) struct Node {
     pub admission: Admission,
     pub shown_settings: Vec<weirgate_api::Setting>,
     pub presence: Arc<Presence>,
+    pub cluster: Arc<Cluster>,
     pub courier: Arc<Courier>,
     cache_bytes: usize,
     purge: weirgate_engine::purge::Rules,
@@ -60,6 +62,7 @@ impl Node {
         let node = Arc::new(Self {
             pause,
             presence,
+            cluster: Arc::default(),
             courier: Courier::new(settings, &store).await?,
             store,
             address,
@@ -74,11 +77,31 @@ impl Node {
             is_stopped: tokio::sync::Mutex::default(),
             by_id_block: RwLock::default(),
         });
-        if let Err(error) = node.host_new_namespaces().await {
+        if let Err(error) = node.join(settings).await {
             node.stop_namespaces().await;
             return Err(error);
         }
         Ok(node)
+    }
+
+    /// Returns once the namespaces that fall to this node have been tried.
+    async fn join(self: &Arc<Self>, settings: &Settings) -> Result<(), StoreError> {
+        self.host_new_namespaces().await?;
+        let profile = cluster::profile(settings, self.address).await;
+        self.store.with_profile(|own| *own = profile);
+        self.presence.beat().await?;
+        self.steer().await?;
+        join_all(self.namespaces().iter().map(|it| it.until_started())).await;
+        self.steer().await?;
+        self.cluster.tell_peers().await;
+        Ok(())
+    }
+
+    /// One namespace in trouble must not take every node out of a load balancer.
+    pub fn is_ready(&self) -> bool {
+        self.presence.is_in_touch()
+            && !self.store.with_profile(|profile| profile.is_stopping)
+            && self.namespaces().iter().any(|hosted| hosted.is_served())
     }
 
     pub fn namespaces(&self) -> Vec<Arc<Hosted>> {
@@ -91,16 +114,15 @@ impl Node {
     }
 
     pub fn namespace(&self, name: &str) -> Result<Arc<Hosted>, Rejection> {
-        self.namespaces
-            .read()
-            .expect("no holder panics")
+        let hosted = (self.namespaces.read().expect("no holder panics"))
             .get(name)
-            .cloned()
-            .ok_or_else(|| {
-                Code::NotFound.because(format!(
-                    "there is no namespace {name:?}; `weirgate namespaces create` makes one"
-                ))
-            })
+            .cloned();
+        hosted.ok_or_else(|| match self.cluster.unopened(name) {
+            Some(cause) => unavailable(&format!("this node cannot open namespace {name}: {cause}")),
+            None => Code::NotFound.because(format!(
+                "there is no namespace {name:?}; `weirgate namespaces create` makes one"
+            )),
+        })
     }
 
     /// An id alone finds its namespace.
@@ -133,11 +155,19 @@ impl Node {
             if !*is_stopped && self.namespace(&entry.name).is_err() {
                 let surroundings = Surroundings {
                     presence: self.presence.clone(),
+                    cluster: self.cluster.clone(),
                     pause: self.pause.lock().await.subscribe(),
                     cache_bytes: self.cache_bytes,
                     purge: self.purge.clone(),
                 };
-                let hosted = Arc::new(Hosted::start(&self.store, &entry, surroundings).await?);
+                let hosted = match Hosted::start(&self.store, &entry, surroundings).await {
+                    Err(error) if self.store.is_shared() => {
+                        self.set_unopened(&entry.name, Some(error));
+                        continue;
+                    }
+                    hosted => Arc::new(hosted?),
+                };
+                self.set_unopened(&entry.name, None);
                 self.courier.serve(hosted.clone());
                 if let Some(applications) = self.store.applications() {
                     let pump = inbox::pump(applications.clone(), hosted.clone());
@@ -161,7 +191,7 @@ impl Node {
         }
     }
 
-    /// Returns once no namespace of this node has a delivery under way that the pause would have stopped.
+    /// Returns once no namespace has a delivery under way that the pause would have stopped.
     pub async fn set_pause(&self, pause: Option<Pause>, by: &str) -> Result<(), StoreError> {
         self.store.set_pause(pause.as_ref()).await?;
         tracing::info!(
@@ -169,6 +199,7 @@ impl Node {
             if pause.is_some() { "paused" } else { "resumed" }
         );
         self.refresh_pause().await?;
+        self.cluster.tell_peers().await;
         let nothing =
             Request::new(by.into(), Mode::Atomic, Vec::new()).expect("an empty request is sound");
         join_all(
@@ -201,6 +232,7 @@ impl Node {
     }
 
     pub async fn stop_namespaces(&self) {
+        self.cluster.stopping.cancel();
         *self.is_stopped.lock().await = true;
         join_all(self.namespaces().iter().map(|hosted| hosted.stop())).await;
     }
@@ -211,14 +243,23 @@ impl Node {
             tokio::join!(
                 repeat("heartbeat", || self.presence.beat()),
                 inbox::send_hints(&self),
-                repeat("look at the catalog", || async {
-                    self.refresh_tokens()
-                        .await
-                        .and(self.refresh_pause().await)
-                        .and(self.host_new_namespaces().await)
-                }),
+                repeat("look at the catalog", || self.look()),
+                async {
+                    loop {
+                        self.cluster.wake.notified().await;
+                        // A failure is logged at the next look.
+                        let _ = self.steer().await;
+                    }
+                },
             );
         }
+    }
+
+    pub async fn look(self: &Arc<Self>) -> Result<(), StoreError> {
+        (self.refresh_tokens().await)
+            .and(self.refresh_pause().await)
+            .and(self.host_new_namespaces().await)
+            .and(self.steer().await.map(drop))
     }
 }
 

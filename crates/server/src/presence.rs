@@ -5,9 +5,15 @@ use std::time::{Duration, Instant};
 
 use weirgate_store::{NODE_TIMEOUT_MS, Store, StoreError};
 
+/// Three heartbeats of every other node that the same outage hit.
+const GRACE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(NODE_TIMEOUT_MS.unsigned_abs());
+
 pub(crate) struct Presence {
     store: Store,
     last: Mutex<Beat>,
+    /// Of the last attempt.
+    failure: Mutex<Option<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -15,6 +21,9 @@ struct Beat {
     sent: Instant,
     /// How far the database's clock is ahead of this machine's.
     offset: i64,
+    /// How often heartbeats have gone on after a gap, and when they last did.
+    gaps: u64,
+    resumed: Option<Instant>,
 }
 
 fn system_time() -> i64 {
@@ -28,7 +37,10 @@ impl Presence {
             last: Mutex::new(Beat {
                 sent: Instant::now(),
                 offset: 0,
+                gaps: 0,
+                resumed: None,
             }),
+            failure: Mutex::default(),
         }
     }
 
@@ -46,10 +58,31 @@ impl Presence {
         self.last().offset
     }
 
-    /// False once another node may have taken this one's namespaces.
-    pub fn is_fresh(&self) -> bool {
-        !self.store.is_shared()
-            || self.last().sent.elapsed() < Duration::from_millis(NODE_TIMEOUT_MS.unsigned_abs())
+    /// While this stays the same and is not `None`, no other node can have taken this one's namespaces.
+    pub fn term(&self) -> Option<u64> {
+        let last = self.last();
+        (!self.store.is_shared() || last.sent.elapsed() < TIMEOUT).then_some(last.gaps)
+    }
+
+    pub fn has_just_resumed(&self) -> bool {
+        self.last().resumed.is_some_and(|at| at.elapsed() < GRACE)
+    }
+
+    /// Why the last heartbeat failed.
+    pub fn failure(&self) -> Option<String> {
+        self.failure.lock().expect("no holder panics").clone()
+    }
+
+    pub fn is_in_touch(&self) -> bool {
+        self.term().is_some() && self.failure().is_none()
+    }
+
+    /// Beats, unless a heartbeat has just gone through.
+    pub async fn ensure(&self) -> Result<(), StoreError> {
+        match self.last().sent.elapsed() < TIMEOUT / 3 && self.failure().is_none() {
+            true => Ok(()),
+            false => self.beat().await,
+        }
     }
 
     pub async fn beat(&self) -> Result<(), StoreError> {
@@ -57,14 +90,20 @@ impl Presence {
             return Ok(());
         }
         let (sent, before) = (Instant::now(), system_time());
-        let database_time = self.store.heartbeat().await?;
+        let outcome = self.store.heartbeat().await;
+        *self.failure.lock().expect("no holder panics") =
+            outcome.as_ref().err().map(ToString::to_string);
+        let database_time = outcome?;
         // The clock was read between the two times here. An offset that fits is kept, so that engine time is steady.
         let (least, most) = (
             database_time - system_time() - 1,
             database_time - before + 1,
         );
         let mut last = self.last.lock().expect("no holder panics");
+        let was_gap = last.sent.elapsed() >= TIMEOUT;
         *last = Beat {
+            gaps: last.gaps + u64::from(was_gap),
+            resumed: was_gap.then(Instant::now).or(last.resumed),
             sent: sent.max(last.sent),
             offset: last.offset.max(least).min(most),
         };

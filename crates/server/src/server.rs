@@ -133,9 +133,10 @@ impl Server {
         self.admin_token.as_ref()?.published()
     }
 
-    /// Commits the open batches and answers their callers. Whoever waits is told to come back.
+    /// Hands namespaces over, commits the open batches and answers their callers. Whoever waits is told to come back.
     pub async fn shutdown(mut self) {
-        // First, because a target may call this server while it works on a job.
+        self.node.hand_over_all().await;
+        // Before the listener, because a target may call this server while it works on a job.
         self.node.courier.stop().await;
         let _ = self.stop_http.send(());
         self.node.stop_namespaces().await;
@@ -144,9 +145,11 @@ impl Server {
         if tokio::time::timeout(LINGER, &mut self.http).await.is_err() {
             self.http.abort();
         }
+        let _ = tokio::time::timeout(LINGER, self.node.cluster.close_links()).await;
         if let Ok(Err(error)) = tokio::time::timeout(LINGER, self.node.store.leave()).await {
             tracing::warn!("another node must wait a few seconds to take over: {error}");
         }
+        self.node.cluster.tell_peers().await;
     }
 }
 

@@ -24,7 +24,6 @@ struct Seen {
     /// When each ended and how long it took, newest first.
     commits: VecDeque<(Instant, Duration)>,
     failure: Option<(Instant, String)>,
-    owner: Option<String>,
 }
 
 impl Vitals {
@@ -44,11 +43,6 @@ impl Vitals {
         self.seen().waiting_since = since;
     }
 
-    /// The other living server that runs the namespace.
-    pub fn set_owner(&self, owner: Option<String>) {
-        self.seen().owner = owner;
-    }
-
     pub fn committed(&self, took: Duration) {
         self.commit_seconds.observe(took.as_secs_f64());
         let mut seen = self.seen();
@@ -59,10 +53,6 @@ impl Vitals {
 
     pub fn failed(&self, cause: &str) {
         self.seen().failure = Some((Instant::now(), cause.into()));
-    }
-
-    pub fn owner(&self) -> Option<String> {
-        self.seen().owner.clone()
     }
 
     pub fn waiting(&self) -> Duration {

@@ -1,4 +1,4 @@
-//! The catalog: nodes, namespaces and blocks of ids.
+//! The catalog: namespaces and blocks of ids.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use weirgate_engine::data::{Head, decode};
 use weirgate_engine::holds::Pause;
 
 use crate::checkup::{Blocker, Room};
+use crate::cluster::{Identity, NODES_KEPT_MS};
 use crate::database::{Backend, Database, body_of};
 use crate::error::{Result, StoreError};
 use crate::namespace::Namespace;
@@ -30,7 +31,7 @@ pub struct Store {
     backend: Arc<dyn Backend>,
     pub(crate) catalog: Arc<dyn Database>,
     pub(crate) node: i64,
-    address: String,
+    pub(crate) identity: Arc<Identity>,
 }
 
 #[derive(Debug, Clone)]
@@ -64,15 +65,19 @@ impl Store {
             backend,
             catalog,
             node: fastrand::i64(1..),
-            address: address.into(),
+            identity: Identity::new(address),
         };
         // An earlier node at this address has stopped, so its namespaces need not wait for its timeout.
-        let sql = "DELETE FROM @nodes WHERE body = $1 OR $2 = 0 OR seen < NOW_MS - 3600000";
+        let sql = "DELETE FROM @nodes WHERE body = $1 OR $2 = 0 OR seen < NOW_MS - $3";
         store
             .catalog
             .query(
                 sql,
-                &[Bytes(address.as_bytes()), Int(store.is_shared().into())],
+                &[
+                    Bytes(address.as_bytes()),
+                    Int(store.is_shared().into()),
+                    Int(NODES_KEPT_MS),
+                ],
             )
             .await?;
         store.heartbeat().await?;
@@ -120,35 +125,6 @@ impl Store {
             .query(sql, &[Int(key), Bytes(new.as_bytes())])
             .await?[0][0]
             .text())
-    }
-
-    /// Shows that this node is alive. Returns the database's time.
-    pub async fn heartbeat(&self) -> Result<i64> {
-        let sql = "INSERT INTO @nodes (key, seen, body) VALUES ($1, NOW_MS, $2) \
-                   ON CONFLICT (key) DO UPDATE SET seen = excluded.seen RETURNING seen";
-        Ok(self
-            .catalog
-            .query(sql, &[Int(self.node), Bytes(self.address.as_bytes())])
-            .await?[0][0]
-            .int())
-    }
-
-    /// Lets another node take this one's namespaces at once.
-    pub async fn leave(&self) -> Result<()> {
-        self.catalog
-            .query("DELETE FROM @nodes WHERE key = $1", &[Int(self.node)])
-            .await
-            .map(drop)
-    }
-
-    /// The address of a node, if it is alive.
-    pub(crate) async fn living_node(&self, node: i64) -> Result<Option<String>> {
-        let sql = "SELECT body FROM @nodes WHERE key = $1 AND seen > NOW_MS - $2";
-        let rows = self
-            .catalog
-            .query(sql, &[Int(node), Int(NODE_TIMEOUT_MS)])
-            .await?;
-        Ok(rows.first().map(|row| row[0].text()))
     }
 
     pub async fn namespaces(&self) -> Result<Vec<NamespaceEntry>> {

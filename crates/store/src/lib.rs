@@ -4,6 +4,7 @@ mod access;
 mod activity;
 mod catalog;
 mod checkup;
+mod cluster;
 mod database;
 mod elements;
 mod error;
@@ -22,10 +23,11 @@ pub use catalog::{
     BLOCK_IDS, DEFAULT_CONNECTIONS, MIN_CONNECTIONS, NODE_TIMEOUT_MS, NamespaceEntry, Store,
 };
 pub use checkup::{Blocker, Room};
+pub use cluster::{Census, Holding, Member, NodeRule, Profile, Rule};
 pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};
 pub use faults::{Faults, Group, Trend};
 pub use namespace::{Namespace, Search};
-pub use postgres::{Applications, InboxBacklog, InboxRows};
+pub use postgres::{Applications, InboxBacklog, InboxRows, address_toward};
 pub use query::Stretch;
 pub use writer::{Claimed, Failed, Writer};

@@ -30,8 +30,22 @@ const CATALOG: &[&TableSpec] = &[
     &TableSpec::by_id("id_blocks").columns(&[Int("namespace")]),
     // One row while everything is paused.
     Pause::TABLE,
-    // The body is the node's address.
-    &TableSpec::by_id("nodes").columns(&[Int("seen")]),
+    // The body is the node's address. `since` is when its heartbeats began, or went on after a gap.
+    &TableSpec::by_id("nodes").columns(&[Int("seen"), Int("since"), Bytes("profile")]),
+    // By the namespace's number. `node` is 0 once it has been handed over; the body is the name of its last owner.
+    &TableSpec::by_id("owners").columns(&[Int("node"), Int("since"), Bytes("cause")]),
+    // By the namespace's name. The body is the name of a node.
+    &TableSpec::packed("preferences"),
+    // The body is the rule.
+    &TableSpec::packed("node_rules").columns(&[Bytes("node"), Bytes("namespace"), Int("at")]),
+    // By time. The body is the cause.
+    &TableSpec::by_id("failovers").columns(&[
+        Int("at"),
+        Int("idle_since"),
+        Int("namespace"),
+        Bytes("former"),
+        Bytes("heir"),
+    ]),
 ];
 
 /// Opens the catalog or a namespace. It is made only if `may_create`: a store that lost its tables is never replaced.

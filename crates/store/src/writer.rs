@@ -30,7 +30,7 @@ pub enum Claimed {
         head: Head,
         epoch: i64,
     },
-    /// A living node, at this address, owns the namespace.
+    /// A living node, of this name, owns the namespace.
     No(String),
 }
 
@@ -65,18 +65,16 @@ impl Writer {
                 "the store is damaged: a namespace has no head; restore it from a backup".into(),
             )
         };
+        if let Some(owner) = self.store.take(&self.namespace).await? {
+            return Ok(Claimed::No(owner));
+        }
         loop {
             let seen = database
-                .query("SELECT epoch, owner FROM @head", &[])
+                .query("SELECT epoch FROM @head", &[])
                 .await?
                 .pop()
                 .ok_or_else(headless)?;
-            let (epoch, owner) = (seen[0].int(), seen[1].int());
-            if owner != self.store.node
-                && let Some(address) = self.store.living_node(owner).await?
-            {
-                return Ok(Claimed::No(address));
-            }
+            let epoch = seen[0].int();
             let new_epoch = epoch.max(self.fence.epoch) + 1;
             let sql =
                 "UPDATE @head SET epoch = $1, owner = $2 WHERE epoch = $3 RETURNING stamp, body";

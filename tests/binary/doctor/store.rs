@@ -145,15 +145,13 @@ fn a_database_that_is_down_is_reported_from_memory() {
 }
 
 #[test]
-fn a_standby_is_healthy_and_sees_the_owners_pauses() {
+fn a_standby_gives_the_owners_findings() {
     let owner = Server::on(&fresh_database());
     let standby = Server::on(&owner.store);
-    enqueue(&owner.shell, "mail", 1);
-    standby
-        .shell
-        .run("doctor")
-        .exits(0, owner.url.trim_start_matches("http://"));
     healthy(&standby.shell);
+    enqueue(&owner.shell, "mail", 1);
+    let checkup = standby.shell.run("doctor").exits(1, "[no_worker]");
+    checkup.exits(1, "Namespace default runs on node");
     owner.shell.run("pause queue mail").exits(0, "");
     until(&standby.shell, |all| codes(all) == ["paused"]);
 }

@@ -47,6 +47,12 @@ impl serde::Serialize for Text {
     }
 }
 
+impl<'de> serde::Deserialize<'de> for Text {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Arc::deserialize(deserializer).map(Self)
+    }
+}
+
 impl<C> Encode<C> for Text {
     fn encode<W: encode::Write>(
         &self,

@@ -1,6 +1,7 @@
 //! The row of the audit trail.
 
 use minicbor::{Decode, Encode};
+use serde::{Deserialize, Serialize};
 
 use crate::data::{Cell, Column, Data, Key, Row, TableSpec, Text};
 use crate::monitor::Effect;
@@ -32,7 +33,7 @@ pub struct Happening {
 }
 
 /// The work that an action concerned.
-#[derive(Debug, Clone, Copy, Default, Encode, Decode)]
+#[derive(Debug, Clone, Copy, Default, Encode, Decode, Serialize, Deserialize)]
 pub struct Items {
     #[n(0)]
     pub job: Option<i64>,

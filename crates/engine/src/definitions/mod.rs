@@ -4,6 +4,7 @@ mod history;
 mod kinds;
 
 use minicbor::{Decode, Encode};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use weirgate_api::{AppliedItem, Change, Definition, DefinitionKind, Json, Time};
 
@@ -17,7 +18,7 @@ use crate::tx::Tx;
 
 type Fields = Map<String, Value>;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Source {
     /// A call of the API, outside any file.
     Live,

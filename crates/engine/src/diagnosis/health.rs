@@ -1,5 +1,6 @@
 //! How a namespace is doing, apart from its queues.
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{Cause, Duration, Id, Scope};
 
 use super::wording::{about, length, of_hold, word};
@@ -12,7 +13,7 @@ use crate::process::Process;
 use crate::rejection::{Handled, Stop};
 use crate::tx::Tx;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Health {
     /// The engine's time, which never goes backwards.
     pub now: i64,

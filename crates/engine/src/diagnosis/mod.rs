@@ -14,6 +14,7 @@ mod subscriptions;
 mod upcoming;
 pub mod wording;
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{self as api, Why};
 
 pub use self::health::Health;
@@ -26,7 +27,7 @@ use crate::holds;
 use crate::rejection::Handled;
 use crate::tx::Tx;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Question {
     /// About whatever has this id or name.
     Why(String),
@@ -51,7 +52,7 @@ pub enum Question {
     Trial(Box<api::NewTrial>),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Told {
     Why(Why),
     Queues(Vec<api::Queue>),

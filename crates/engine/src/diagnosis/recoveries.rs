@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{Cause, RecoveryState, Why};
 
 use super::wording::{about, cause, of_bar, of_hold, reach, time, word};
@@ -13,7 +14,7 @@ use crate::rejection::Handled;
 use crate::tx::Tx;
 
 /// Where and when a recovery would put work back.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Route {
     /// Queues and processes.
     pub places: Vec<Reach>,

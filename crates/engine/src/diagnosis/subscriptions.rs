@@ -1,5 +1,6 @@
 //! How subscriptions are doing, and why one lags.
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{
     Cause, Duration, Lag, LagTrend, Page, Subscription, SubscriptionDefinition, SubscriptionFilter,
     SubscriptionRun, Time, Why,
@@ -23,7 +24,7 @@ const HEADROOM: f64 = 1.25;
 /// A live subscription that is so far behind waits for more than a batch.
 const SLOW_DISPATCH_MS: i64 = 1000;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Survey {
     /// The first name to look at.
     pub from: String,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{Id, Time, Upcoming, UpcomingKind};
 
 use crate::due::{Due, Errand};
@@ -13,10 +14,11 @@ use crate::schedules::Schedule;
 use crate::tx::Tx;
 
 /// Timers lie among countless other errands, so the caller has the store find them.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Outlook {
     pub kind: Option<UpcomingKind>,
     pub limit: usize,
+    #[serde(with = "crate::wire::rows")]
     pub errands: Arc<[Due]>,
 }
 

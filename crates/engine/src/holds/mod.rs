@@ -8,6 +8,7 @@ mod periods;
 use std::sync::Arc;
 
 use minicbor::{Decode, Encode};
+use serde::{Deserialize, Serialize};
 use weirgate_api::Scope;
 
 pub use self::blackouts::MAX_BLACKOUTS;
@@ -26,7 +27,7 @@ use crate::tx::Tx;
 pub const CHANNEL_QUEUE_PREFIX: &str = "channel:";
 
 /// What a pause or blackout covers.
-#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize, Deserialize)]
 pub enum Reach {
     #[n(0)]
     Everything,

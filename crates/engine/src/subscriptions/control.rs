@@ -1,5 +1,6 @@
 //! What an operator does to a watermark.
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{Backlog, Enable, WatermarkMove};
 
 use super::Cursor;
@@ -10,7 +11,7 @@ use crate::log::Log;
 use crate::rejection::{Code, Handled, Rejection};
 use crate::tx::Tx;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Control {
     Disable { reason: Option<String> },
     Enable(Enable),

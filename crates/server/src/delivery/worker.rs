@@ -100,7 +100,7 @@ impl Worker {
             fetch: Vec::new(),
         };
         let request = Request::one(NAME.into(), Command::Lease(order))?.waiting(wait)?;
-        let deliveries = self.namespace.call_one(request).await?.deliveries();
+        let deliveries = self.namespace.call_one_here(request).await?.deliveries();
         Ok(deliveries
             .into_iter()
             .map(|delivery| Attempt::new(self.namespace.clone(), delivery))

@@ -8,7 +8,7 @@ use weirgate_api as api;
 use weirgate_engine::data::Row;
 use weirgate_engine::hospital::recovery::Recovery;
 use weirgate_engine::{Health, Question};
-use weirgate_store::{Blocker, InboxBacklog, Room, Search, StoreError};
+use weirgate_store::{Blocker, Census, InboxBacklog, Room, Search, StoreError};
 
 use crate::asking::{patience, within};
 use crate::hosted::Hosted;
@@ -31,6 +31,8 @@ pub(super) struct NodeChart {
     pub pool_size: Option<usize>,
     /// How far the database's clock is ahead of this machine's, in milliseconds.
     pub clock_offset: i64,
+    /// `None` for a data folder, and while this node cannot tell.
+    pub census: Option<Arc<Census>>,
 }
 
 pub(super) struct NamespaceChart {
@@ -71,6 +73,8 @@ impl NodeChart {
             blockers: blockers.unwrap_or_default(),
             pool_size: node.store.most_connections(),
             clock_offset: node.presence.offset(),
+            census: Some(node.cluster.census())
+                .filter(|census| census.is_shared && node.presence.is_in_touch()),
         }
     }
 }

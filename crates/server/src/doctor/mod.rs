@@ -3,6 +3,7 @@
 //! A new finding is one function, named in one of the three lists here, and a row in docs/troubleshooting.md.
 
 mod chart;
+mod cluster;
 mod hospital;
 mod links;
 mod namespace;
@@ -27,6 +28,8 @@ const OF_NODE: &[fn(&NodeChart) -> Option<Finding>] = &[
     store::disk_filling,
     store::pool_too_large,
     store::clock_skew,
+    cluster::no_standby,
+    cluster::stepped_back,
 ];
 const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::not_running,
@@ -46,6 +49,7 @@ const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::suspended,
     subscriptions::held_up,
     subscriptions::dispatch_behind,
+    cluster::much_forwarding,
     namespace::unchecked,
 ];
 const OF_QUEUE: &[fn(&api::Queue) -> Option<Finding>] = &[
@@ -64,7 +68,7 @@ const NAMED: usize = 5;
 pub(crate) async fn checkup(caller: &Caller) -> Checkup {
     let is_limited = !caller.identity.is_unlimited();
     let home = &caller.namespace.name;
-    let mut checkup = checkup_of(&caller.node, caller.namespaces(), home).await;
+    let mut checkup = cluster::checkup(&caller.node, caller.namespaces(), home).await;
     for finding in &mut checkup.findings {
         // The evidence about the node or its store may tell of other namespaces.
         if is_limited && finding.namespace.is_none() {
@@ -103,7 +107,7 @@ pub(crate) async fn checkup_of(node: &Node, namespaces: Vec<Arc<Hosted>>, home: 
     findings.sort_by_key(|finding| finding.severity);
     let checked = |chart: &NamespaceChart| CheckedNamespace {
         name: chart.hosted.name.clone(),
-        runs_on: chart.hosted.vitals.owner(),
+        runs_on: chart.hosted.owner().map(|owner| owner.name.clone()),
     };
     Checkup {
         needs_person: findings

@@ -25,17 +25,15 @@ fn about(chart: &NamespaceChart) -> String {
 
 pub(super) fn not_running(chart: &NamespaceChart) -> Vec<Finding> {
     let hosted = &chart.hosted;
-    let cause = hosted
-        .unavailable()
-        .filter(|_| hosted.vitals.owner().is_none());
+    let cause = hosted.obstacle().filter(|_| hosted.owner().is_none());
     Vec::from_iter(cause.map(|cause| {
         finding(
             Critical,
             "not_running",
             about(chart),
-            "it does not run here, and no other server is known to run it",
+            "no node runs it",
             vec![cause],
-            "Mend what the error names; this server keeps trying to take the namespace.",
+            "Mend what the error names; the nodes keep trying to start the namespace.",
         )
     }))
 }

@@ -24,12 +24,12 @@ pub(crate) use self::caller::{Caller, Filtered, InPath, Segments};
 pub(crate) use self::guard::guard;
 pub(crate) use self::refusal::Refusal;
 use crate::node::Node;
-use crate::{v1, v2};
+use crate::{cluster, v1, v2};
 
 pub(crate) type Answer<T> = Result<axum::Json<T>, Refusal>;
 
 pub(crate) fn router(node: Arc<Node>) -> Router {
-    Router::new()
+    let router = Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .route("/metrics", get(crate::metrics::scrape))
@@ -37,21 +37,26 @@ pub(crate) fn router(node: Arc<Node>) -> Router {
         .route_layer(from_fn_with_state(node.clone(), guard))
         .nest("/v2", v2::router(&node))
         .fallback(no_route)
-        .method_not_allowed_fallback(wrong_method)
-        .with_state(node)
+        .method_not_allowed_fallback(wrong_method);
+    let router = match node.store.is_shared() {
+        true => router
+            .route(cluster::LINK_PATH, get(cluster::accept))
+            .layer(from_fn_with_state(
+                node.store.node_id(),
+                cluster::show_the_way,
+            )),
+        false => router,
+    };
+    router.with_state(node)
 }
 
 /// Asks for no token, so it names no cause; the list of namespaces does.
 async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, &'static str) {
-    match node
-        .namespaces()
-        .iter()
-        .all(|namespace| namespace.unavailable().is_none())
-    {
+    match node.is_ready() {
         true => (StatusCode::OK, "ok\n"),
         false => (
             StatusCode::SERVICE_UNAVAILABLE,
-            "a namespace does not run here; `weirgate namespaces list` says why\n",
+            "this node takes no commands now; `weirgate doctor` says why\n",
         ),
     }
 }

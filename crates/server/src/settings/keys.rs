@@ -46,6 +46,16 @@ pub(super) const KEYS: &[Key] = &[
         show: |all| json!(all.public_url),
     },
     Key {
+        name: "node.name",
+        set: |all, text| node_name(text).map(|name| all.node_name = Some(name)),
+        show: |all| json!(all.node_name),
+    },
+    Key {
+        name: "node.url",
+        set: |all, text| node_url(text).map(|url| all.node_url = Some(url)),
+        show: |all| json!(all.node_url),
+    },
+    Key {
         name: "no_auth",
         set: |all, text| switch(text).map(|is_on| all.no_auth = is_on),
         show: |all| all.no_auth.into(),
@@ -225,6 +235,21 @@ fn public_url(text: &str) -> Read<String> {
     let help =
         "write the address at which people reach the server, such as https://weirgate.example.org";
     accept(text.trim_end_matches('/'), is_sound, help)
+}
+
+fn node_name(text: &str) -> Read<String> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.:".contains(c);
+    let is_sound = text.len() <= 100
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(is_plain);
+    let help = "write up to 100 ASCII letters, digits, dots, colons, dashes and underscores, such as node-1";
+    accept(text, is_sound, help)
+}
+
+fn node_url(text: &str) -> Read<String> {
+    let help =
+        "write the address at which other nodes reach this one, such as http://10.0.0.5:8080";
+    public_url(text).map_err(|_| help.into())
 }
 
 fn store(text: &str) -> Read<String> {

@@ -146,7 +146,7 @@ impl Layers {
     }
 
     pub fn flag(&mut self, key: &str, value: &str) {
-        let source = format!("flag --{}", key.replace('_', "-"));
+        let source = format!("flag --{}", key.replace(['_', '.'], "-"));
         self.set(keys::named(key).expect("a flag has a key"), value, source);
     }
 

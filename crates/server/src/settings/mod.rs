@@ -24,6 +24,9 @@ pub struct Settings {
     pub listen: SocketAddr,
     /// Where people reach the server, for the links in notifications.
     pub(crate) public_url: Option<String>,
+    pub(crate) node_name: Option<String>,
+    /// Where other nodes reach this one.
+    pub(crate) node_url: Option<String>,
     pub(crate) no_auth: bool,
     /// For each namespace.
     pub(crate) cache_bytes: usize,
@@ -66,6 +69,8 @@ impl Default for Settings {
             sources: BTreeMap::new(),
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             public_url: None,
+            node_name: None,
+            node_url: None,
             no_auth: false,
             cache_bytes: 64 << 20,
             admin_token: None,

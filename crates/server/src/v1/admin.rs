@@ -8,6 +8,7 @@ use weirgate_engine::{Code, Deed, Rejection, limits};
 
 use super::Routes;
 use crate::access::{grant_of, hash, new_secret, terms_of};
+use crate::cluster::living;
 use crate::hosted::Hosted;
 use crate::http::{Answer, Body, Caller, InPath, Refusal};
 use crate::node::Node;
@@ -23,11 +24,18 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(revoke_token))
 }
 
-fn view(hosted: &Hosted) -> Namespace {
+pub(super) fn view(hosted: &Hosted) -> Namespace {
+    let census = hosted.surroundings.cluster.census();
+    let holding = census
+        .holdings
+        .iter()
+        .find(|it| it.namespace == hosted.name);
     Namespace {
+        owner: (holding.and_then(|it| living(&census, it))).map(|it| it.profile.name.clone()),
+        preferred_node: holding.and_then(|it| it.preferred.clone()),
         name: hosted.name.clone(),
         created: Time::from_millis(hosted.created),
-        unavailable: hosted.unavailable(),
+        unavailable: hosted.obstacle(),
     }
 }
 
@@ -79,6 +87,7 @@ async fn create_namespace(
     to_the_end(async move {
         node.store.add_namespace(&name).await?;
         node.host_new_namespaces().await?;
+        node.rearrange().await?;
         if is_new {
             node.audit(&by, Deed::new("namespace", &name, "created"))
                 .await;
@@ -196,6 +205,7 @@ async fn revoke_token(
     to_the_end(async move {
         let existed = node.store.delete_token(&name).await?;
         node.refresh_tokens().await?;
+        node.cluster.tell_peers().await;
         if existed {
             node.audit(&by, Deed::new("token", &name, "revoked")).await;
             Ok(StatusCode::NO_CONTENT)

@@ -120,7 +120,7 @@ async fn test_channel(
     InPath(name): InPath<String>,
     Body(Nothing {}, _receipt): Body<Nothing>,
 ) -> Answer<ChannelTest> {
-    if let Some(cause) = caller.namespace.unavailable() {
+    if let Some(cause) = caller.namespace.obstacle() {
         return Err(crate::hosted::unavailable(&cause).into());
     }
     let channel = find(&caller, &name).await?.settings;

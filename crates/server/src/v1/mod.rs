@@ -14,6 +14,7 @@ mod instances;
 mod jobs;
 mod link_types;
 mod links;
+mod nodes;
 mod openapi;
 mod pauses;
 mod policies;
@@ -74,6 +75,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         activity::routes,
         previews::routes,
         settings::routes,
+        nodes::routes,
         admin::routes,
         session::routes,
     ];

@@ -77,7 +77,7 @@ async fn respell_problem(OriginalUri(uri): OriginalUri, mut response: Response) 
 }
 
 async fn topology(caller: Caller) -> Json<Value> {
-    let (role, health) = if caller.namespace.unavailable().is_none() {
+    let (role, health) = if caller.namespace.obstacle().is_none() {
         ("leader", "healthy")
     } else {
         ("inactive", "unhealthy")

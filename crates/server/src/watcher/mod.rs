@@ -42,7 +42,7 @@ pub(crate) async fn watch(node: Arc<Node>, namespace: Arc<Hosted>) {
 async fn tell(namespace: &Hosted, commands: Vec<Command>) -> Result<(), Refusal> {
     let commands = commands.into_iter().map(Ok).collect();
     let request = Request::new("weirgate".into(), Mode::Each, commands)?;
-    let replies = namespace.call(request).await?;
+    let replies = namespace.call_here(request).await?;
     for refusal in replies.into_iter().filter_map(Result::err) {
         tracing::error!(
             "namespace {} refused its watcher: {:?}",

@@ -3,6 +3,7 @@
 //! Every call is one round trip. None leaves a transaction open, or relies on the state of its session.
 //! One connection listens, for hints that nothing depends on.
 
+mod address;
 mod applications;
 mod checkup;
 mod commit;
@@ -15,6 +16,7 @@ use std::sync::atomic::Ordering;
 use async_trait::async_trait;
 use weirgate_engine::data::TableSpec;
 
+pub use self::address::address_toward;
 pub use self::applications::{Applications, InboxBacklog, InboxRows};
 use self::connections::Connections;
 use self::tables::Schema;

@@ -1,5 +1,6 @@
 //! What operators ask of a recovery: create, pause, resume, re-pace and cancel.
 
+use serde::{Deserialize, Serialize};
 use weirgate_api::{
     FaultCategory, FaultFilter, Id, Json, NewRecovery, RecoveryAction, RecoveryPace, RecoveryState,
     Time,
@@ -19,7 +20,7 @@ pub const MAX_FAULTS: usize = 5_000_000;
 /// The output is in the row that each slice rewrites.
 const MAX_OUTPUT_BYTES: usize = 16 << 10;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Steering {
     Pause(Option<String>),
     Resume,
