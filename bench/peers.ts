@@ -39,6 +39,8 @@ export interface Peer {
   inFlight?: number;
   /** It runs the workloads of controls.ts. */
   controls?: boolean;
+  /** It runs those of cluster.ts. */
+  cluster?: boolean;
   /** Restart the last server between Q1's enqueue and drain. */
   coldDrain?: boolean;
 }
@@ -49,6 +51,11 @@ export const peers: Record<string, Peer> = {
   "weirgate-sqlite": { ...weirgate, servers: ["weirgate-sqlite"] },
   "weirgate-postgres": { ...weirgate, servers: ["postgres", "weirgate-postgres"] },
   "weirgate-postgres-2ms": { ...weirgate, servers: ["postgres", "delay-proxy", "weirgate-delayed"], coldDrain: true },
+  "weirgate-cluster": {
+    client: "weirgate",
+    cluster: true,
+    servers: ["postgres", "weirgate-postgres", "weirgate-standby"],
+  },
   graphile: { servers: ["postgres"], client: "graphile", jobs: 15_000 },
   "graphile-batch": { servers: ["postgres"], client: "graphile", jobs: 120_000 },
   pgboss: { servers: ["postgres"], client: "pgboss", jobs: 100_000 },

@@ -7,6 +7,7 @@ const POSTGRES_BIN = "/usr/lib/postgresql/15/bin";
 
 export const POSTGRES_URL = "postgres://postgres@127.0.0.1:5432/postgres";
 export const WEIRGATE = { url: "http://127.0.0.1:8080", token: "only-for-the-benchmark" };
+export const STANDBY_URL = "http://127.0.0.1:8081";
 
 export interface Launch {
   command: string[];
@@ -24,13 +25,14 @@ function write(path: string, ...lines: string[]): string {
   return path;
 }
 
-function weirgate(folder: string, store: string): Launch {
+function weirgate(folder: string, store: string, url = WEIRGATE.url): Launch {
+  const { host, port } = new URL(url);
   return {
-    command: [`${process.env.WEIRGATE_BIN}`, "serve", "--store", store],
-    port: 8080,
+    command: [`${process.env.WEIRGATE_BIN}`, "serve", "--store", store, "--listen", host],
+    port: Number(port),
     env: { WEIRGATE_ADMIN_TOKEN: WEIRGATE.token, XDG_STATE_HOME: folder },
     async ready() {
-      const answer = await fetch(`${WEIRGATE.url}/readyz`);
+      const answer = await fetch(`${url}/readyz`);
       if (!answer.ok) throw new Error(`Weirgate is not ready: ${await answer.text()}`);
     },
   };
@@ -137,6 +139,7 @@ function redis(): Launch {
 export const servers = {
   "weirgate-sqlite": (folder) => weirgate(folder, `${folder}/weirgate`),
   "weirgate-postgres": (folder) => weirgate(folder, POSTGRES_URL),
+  "weirgate-standby": (folder) => weirgate(folder, POSTGRES_URL, STANDBY_URL),
   "weirgate-delayed": (folder) => weirgate(folder, POSTGRES_URL.replace(":5432", ":5433")),
   "delay-proxy": () => ({
     command: [process.execPath, `${import.meta.dirname}/delay-proxy.ts`, "5433", "5432", "2"],

@@ -1,5 +1,6 @@
 // The workloads. One Node process is both producer and worker.
 import { setTimeout as sleep } from "node:timers/promises";
+import { cluster } from "./cluster.ts";
 import { controls } from "./controls.ts";
 import { hospital } from "./hospital.ts";
 import { Ledger } from "./ledger.ts";
@@ -26,7 +27,7 @@ export interface Run extends Sizes {
 export type Figures = Record<string, number>;
 
 export interface Workload {
-  needs: "jobs" | "inFlight" | "controls";
+  needs: "jobs" | "inFlight" | "controls" | "cluster";
   /** The figures that the table shows, with their headings. */
   columns: Record<string, string>;
   run(run: Run): Promise<Figures>;
@@ -222,4 +223,5 @@ export const workloads: Record<string, Workload> = {
   ...controls,
   ...hospital,
   ...subscriptions,
+  ...cluster,
 };

@@ -12,7 +12,7 @@ const RETRY_FOR: Duration = Duration::from_millis(2_000);
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "For commands that reach a server")]
 pub struct Connection {
-    /// The server
+    /// The server, or several nodes of a cluster with commas between them
     #[arg(long, global = true, env = "WEIRGATE_URL", default_value = Settings::DEFAULT_URL, hide_env_values = true)]
     pub url: String,
     /// The token [default: the admin token of your own server on this machine]

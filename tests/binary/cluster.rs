@@ -3,6 +3,8 @@
 use rustix::process::Signal;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
+use weirgate_api::NewJob;
+use weirgate_client::{Client, Settings};
 
 use crate::doctor::{finding, follow, healthy};
 use crate::nodes::Cluster;
@@ -208,6 +210,27 @@ fn failover_keeps_leases_order_pauses_and_waiting_callers() {
     assert_eq!(finding(shell, "no_standby")["severity"], "warning");
 }
 
+/// It is given a node that has stopped and one that forwards, and has found the owner. It never times out.
+fn client_of(runtime: &Runtime, owner: &Server, other: &Server) -> Client {
+    let mut stopped = Server::on(&owner.store);
+    stopped.terminate();
+    let client = Client::new(Settings {
+        url: format!("{}, {}", stopped.url, other.url),
+        timeout: std::time::Duration::from_secs(3600),
+        ..other.settings()
+    });
+    let client = client.unwrap();
+    let forwarded = || other.shell.json("nodes show node-1")["forwarded"]["sent"].clone();
+    let is_forwarded = || {
+        let (before, job) = (forwarded(), NewJob::default());
+        runtime.block_on(client.enqueue("r", &job)).unwrap();
+        forwarded() != before
+    };
+    assert!(is_forwarded());
+    assert!((0..1000).any(|_| !is_forwarded()));
+    client
+}
+
 #[test]
 fn an_owner_that_comes_back_after_its_lease_writes_nothing_and_hands_out_no_job() {
     let (cluster, runtime) = (Cluster::start(2), Runtime::new().unwrap());
@@ -224,7 +247,9 @@ fn an_owner_that_comes_back_after_its_lease_writes_nothing_and_hands_out_no_job(
     let waiting = poll(&runtime, former, "q");
     until_polls(&former.shell, "q", 1);
     let id = former.shell.json("jobs list")["items"][0]["id"].clone();
+    let client = client_of(&runtime, former, heir);
     former.process.signal(Signal::STOP);
+    let riding = runtime.spawn(async move { client.enqueue("r", &NewJob::default()).await });
 
     // What it may or may not have read gets no false answer.
     let unkeyed = json!({ "jobs": [{ "payload": 2 }] });
@@ -232,6 +257,7 @@ fn an_owner_that_comes_back_after_its_lease_writes_nothing_and_hands_out_no_job(
     let was_late = answer["ids"].is_array();
     assert!(answer["code"] == "OUTCOME_UNKNOWN" || was_late, "{answer}");
     cluster.owner_once(1, "default", |owner| owner == 1);
+    runtime.block_on(riding).unwrap().unwrap();
     let run_now = format!("/jobs/{}/run-now", text(&id));
     let stale = runtime.spawn(call(former, &format!("POST {run_now}"), "{}"));
     post(&runtime, heir, &run_now, json!({}));

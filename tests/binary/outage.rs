@@ -47,7 +47,8 @@ async fn under_overload_new_work_is_refused_first_and_completions_get_through() 
     assert_eq!(call(&server, "POST /jobs/results", misspelt).await.0, 400);
     database.batch_execute("COMMIT").await.unwrap();
 
-    assert_eq!(completion.await.unwrap().1["results"][0]["accepted"], true);
+    let (_, verdicts) = completion.await.unwrap();
+    assert_eq!(verdicts["results"][0]["accepted"], true, "{verdicts}");
     let answers: Vec<_> = flood.collect().await;
     let confirmed = answers
         .into_iter()

@@ -1,16 +1,20 @@
 // HTTP requests over kept connections, sent again while that is safe and may help.
 import { randomUUID } from "node:crypto";
+import type { IncomingHttpHeaders } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Dispatcher, errors, Pool } from "undici";
+import { type Dispatcher, errors } from "undici";
 import { WeirgateError } from "./errors.js";
 import { decode, encode } from "./json.js";
+import { type Way, Ways } from "./ways.js";
 
 const MAX_REQUEST_BYTES = 32 << 20;
 const ANSWER_TIMEOUT_MS = 30_000;
 
 export interface ClientOptions {
-  /** The default is `WEIRGATE_URL`, or else `http://127.0.0.1:8080`. */
-  url?: string;
+  /** One node, or several of a cluster. The default is `WEIRGATE_URL`, with commas between them, or else `http://127.0.0.1:8080`. */
+  url?: string | string[];
+  /** Whether calls go straight to the namespace's owner once it is known to be in reach. The default is true. */
+  direct?: boolean;
   /** The default is `WEIRGATE_TOKEN`. */
   token?: string;
   /** The default is `default`. */
@@ -56,9 +60,7 @@ function newKey(): string {
 }
 
 export class Transport {
-  readonly #pool: Pool;
-  readonly #origin: string;
-  readonly #prefix: string;
+  readonly #ways: Ways;
   readonly #namespace: string | undefined;
   readonly #headers: string[];
   readonly #retryForMs: number;
@@ -67,14 +69,8 @@ export class Transport {
 
   constructor(options: ClientOptions) {
     const address = options.url ?? (process.env.WEIRGATE_URL || "http://127.0.0.1:8080");
-    if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
-      throw new TypeError(`The server's URL must be like http://127.0.0.1:8080, not ${JSON.stringify(address)}`);
-    }
-    const url = new URL(address);
     const token = (options.token ?? process.env.WEIRGATE_TOKEN)?.trim();
-    this.#origin = url.origin;
-    this.#prefix = `${url.pathname.replace(/\/$/, "")}/api/v1/`;
-    this.#pool = new Pool(url.origin, { bodyTimeout: ANSWER_TIMEOUT_MS });
+    this.#ways = new Ways(address, options.direct ?? true);
     this.#namespace = options.namespace;
     this.#headers = token ? ["authorization", `Bearer ${token}`] : [];
     this.#retryForMs = options.retryForMs ?? 30_000;
@@ -117,20 +113,24 @@ export class Transport {
         this.#onIdle = resolve;
       });
     }
-    await this.#pool.close();
+    await this.#ways.close();
   }
 
   async #persist(request: Request, options: Dispatcher.DispatchOptions): Promise<string> {
     const deadline = request.deadline ?? this.deadline();
     let doubt: WeirgateError | undefined;
     for (let failures = 0; ; failures++) {
+      const way = this.#ways.pick();
       try {
         return await new Promise<string>((resolve, reject) => {
           request.signal?.throwIfAborted();
-          this.#pool.dispatch(options, new Exchange(this.#origin, request, resolve, reject));
+          const exchange = new Exchange(this.#ways, way, request, resolve, reject);
+          way.pool.dispatch({ ...options, path: way.prefix + options.path }, exchange);
         });
       } catch (error) {
         if (!(error instanceof WeirgateError)) throw error;
+        if (error.status === 401 && this.#ways.shun(way)) continue;
+        if (["UNREACHABLE", "UNAVAILABLE", "OUTCOME_UNKNOWN"].includes(error.code)) this.#ways.failed(way);
         if (error.code === "OUTCOME_UNKNOWN") doubt = error;
         else if (!error.retryable) throw error;
         const left = deadline - performance.now();
@@ -153,7 +153,7 @@ export class Transport {
     if (request.idempotencyKey !== undefined) headers.push("idempotency-key", request.idempotencyKey);
     return {
       method: request.method,
-      path: this.#prefix + request.path + this.#search(request.query),
+      path: `/api/v1/${request.path}${this.#search(request.query)}`,
       headers,
       body,
       headersTimeout: ANSWER_TIMEOUT_MS + (request.waitMs ?? 0),
@@ -178,11 +178,14 @@ class Exchange implements Dispatcher.DispatchHandler {
   #abort: (() => void) | undefined;
 
   constructor(
-    private readonly origin: string,
+    private readonly ways: Ways,
+    private readonly way: Way,
     private readonly request: Request,
     private readonly resolve: (text: string) => void,
     private readonly reject: (error: unknown) => void,
-  ) {}
+  ) {
+    way.underWay++;
+  }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.#sent = true;
@@ -193,8 +196,11 @@ class Exchange implements Dispatcher.DispatchHandler {
     else signal.addEventListener("abort", this.#abort);
   }
 
-  onResponseStart(_: Dispatcher.DispatchController, status: number): void {
+  onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
     this.#status = status;
+    this.way.wasHeard = true;
+    const owner = headers["weirgate-owner"];
+    if (typeof owner === "string") this.ways.learn(owner, this.way);
   }
 
   onResponseData(_: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -202,14 +208,14 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    this.#stopListening();
+    this.#end();
     const text = Buffer.concat(this.#chunks).toString();
     if (this.#status < 300) this.resolve(text);
     else this.reject(this.#refusal(text));
   }
 
   onResponseError(_: Dispatcher.DispatchController, cause: Error & { code?: string }): void {
-    this.#stopListening();
+    this.#end();
     const { signal } = this.request;
     if (signal?.aborted) {
       this.reject(signal.reason);
@@ -222,7 +228,8 @@ class Exchange implements Dispatcher.DispatchHandler {
     }
   }
 
-  #stopListening(): void {
+  #end(): void {
+    this.way.underWay--;
     if (this.#abort) this.request.signal?.removeEventListener("abort", this.#abort);
   }
 
@@ -235,7 +242,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     }
     const status = this.#status;
     if (status === 429 || (status >= 502 && status <= 504)) return this.#noAnswer(`HTTP ${status}`);
-    const detail = `${this.origin} answered HTTP ${status}, but not as Weirgate does: ${JSON.stringify(text.slice(0, 200))}`;
+    const detail = `${this.way.origin} answered HTTP ${status}, but not as Weirgate does: ${JSON.stringify(text.slice(0, 200))}`;
     return new WeirgateError({ code: "UNEXPECTED_ANSWER", status, detail, retryable: false });
   }
 
@@ -243,7 +250,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     const retryable = !this.#sent || this.request.method === "GET";
     const code = retryable ? "UNREACHABLE" : "OUTCOME_UNKNOWN";
     const meaning = retryable ? "is the server running there?" : "the request may have taken effect";
-    const detail = `no answer from ${this.origin} (${reason}); ${meaning}`;
+    const detail = `no answer from ${this.way.origin} (${reason}); ${meaning}`;
     return new WeirgateError({ code, status: this.#status, detail, retryable }, { cause });
   }
 }

@@ -18,8 +18,10 @@ use crate::transport::Transport;
 
 #[derive(Clone)]
 pub struct Settings {
-    /// The default is `http://127.0.0.1:8080`.
+    /// One node, or several of a cluster with commas between them. The default is `http://127.0.0.1:8080`.
     pub url: String,
+    /// Whether calls go straight to the namespace's owner once it is known to be in reach. The default is true.
+    pub direct: bool,
     pub token: Option<String>,
     /// Holds the token when `token` is `None`. It is read again after each failed request.
     pub token_file: Option<PathBuf>,
@@ -35,6 +37,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             url: Self::DEFAULT_URL.into(),
+            direct: true,
             token: None,
             token_file: None,
             namespace: None,
@@ -47,9 +50,9 @@ impl Default for Settings {
 impl Settings {
     pub const DEFAULT_URL: &str = "http://127.0.0.1:8080";
 
-    /// The port, when the URL names this machine.
+    /// The port, when the first URL names this machine.
     pub fn loopback_port(&self) -> Option<u16> {
-        let url = self.base().ok()?;
+        let url = self.bases().ok()?.remove(0);
         let is_loopback = match url.host()? {
             Host::Domain(name) => name == "localhost",
             Host::Ipv4(address) => address.is_loopback(),
@@ -58,8 +61,13 @@ impl Settings {
         url.port_or_known_default().filter(|_| is_loopback)
     }
 
-    pub(crate) fn base(&self) -> Result<Url, Error> {
-        let cause = match Url::parse(&self.url) {
+    /// There is at least one.
+    pub(crate) fn bases(&self) -> Result<Vec<Url>, Error> {
+        self.url.split(',').map(Self::base).collect()
+    }
+
+    fn base(url: &str) -> Result<Url, Error> {
+        let cause = match Url::parse(url) {
             Ok(url) if url.scheme() == "http" => return Ok(url),
             Ok(_) => "this client speaks plain HTTP only".into(),
             Err(error) => error.to_string(),

@@ -46,6 +46,7 @@ mod routes;
 mod subscriptions;
 mod transport;
 mod watches;
+mod ways;
 mod worker;
 
 pub use client::{Client, Enqueued, Settings};

@@ -1,5 +1,6 @@
 //! One call over HTTP: addressing, resending and reading the answer.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -9,10 +10,10 @@ use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::Instant;
-use url::Url;
-use weirgate_api::{MAX_REQUEST_BYTES, Problem};
+use weirgate_api::{MAX_REQUEST_BYTES, OWNER_HEADER, Problem};
 
 use crate::credentials::Credentials;
+use crate::ways::{Way, Ways, below};
 use crate::{Error, Settings};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -34,14 +35,14 @@ impl Backoff {
 
 pub(crate) struct Transport {
     http: reqwest::Client,
-    base: Url,
+    ways: Arc<Ways>,
     credentials: Credentials,
     settings: Settings,
 }
 
 impl Transport {
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        let base = settings.base()?;
+        let bases = settings.bases()?;
         let mut http = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT);
@@ -50,8 +51,8 @@ impl Transport {
         }
         let http = http.build().map_err(invalid)?;
         Ok(Self {
+            ways: Ways::new(http.clone(), bases, settings.direct),
             http,
-            base,
             credentials: Credentials::new(&settings)?,
             settings,
         })
@@ -59,7 +60,7 @@ impl Transport {
 
     /// A call to `/api/v1/` followed by these path segments.
     pub fn call(&self, method: Method, path: &[&str]) -> Result<Call<'_>, Error> {
-        let mut full = format!("{}/api/v1", self.base.path().trim_end_matches('/'));
+        let mut full = String::from("/api/v1");
         for segment in path {
             if matches!(*segment, "" | "." | "..") {
                 return Err(Error::Invalid(format!(
@@ -69,8 +70,7 @@ impl Transport {
             full.push('/');
             full.extend(utf8_percent_encode(segment, RESERVED));
         }
-        let mut url = self.base.clone();
-        url.set_path(&full);
+        let mut url = below(self.ways.first(), &full);
         // These belong to no namespace, and must work before the client's own exists.
         if let Some(namespace) = &self.settings.namespace
             && !matches!(
@@ -107,14 +107,9 @@ impl Transport {
         self.call(Method::POST, path)?.body(body)
     }
 
-    /// The address for messages; it leaves out any password in the URL.
-    fn server(&self) -> String {
-        self.base.origin().ascii_serialization()
-    }
-
     pub fn unexpected(&self, cause: impl ToString) -> Error {
         Error::Unexpected {
-            server: self.server(),
+            server: server(&self.ways.pick()),
             cause: cause.to_string(),
         }
     }
@@ -184,20 +179,28 @@ impl<'a> Call<'a> {
         let mut backoff = Backoff::new();
         let mut first_failure = None;
         let mut doubt = None;
-        let credentials = &self.transport.credentials;
+        let (credentials, ways) = (&self.transport.credentials, &self.transport.ways);
         loop {
-            let sent = credentials.header();
-            let error = match self.attempt(sent.clone()).await {
+            let (sent, way) = (credentials.header(), ways.pick());
+            let outcome = tokio::select! {
+                biased;
+                outcome = self.attempt(&way, sent.clone()) => outcome,
+                () = ways.until_silent(&way) => Err(self.no_answer(&way, "it has fallen silent".into(), true)),
+            };
+            let error = match outcome {
                 Ok(body) => return Ok(body),
                 Err(error) => error,
             };
             credentials.reread();
             let status = error.problem().map(|problem| problem.status);
-            if status == Some(401) && credentials.header() != sent {
+            if status == Some(401) && (ways.shun(&way) || credentials.header() != sent) {
                 continue;
             }
             if !error.is_transient() {
                 return Err(error);
+            }
+            if error.problem().is_none_or(|it| it.code == "UNAVAILABLE") {
+                ways.failed(&way);
             }
             if matches!(error, Error::Unconfirmed { .. }) {
                 doubt = Some(error.clone());
@@ -210,7 +213,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    async fn attempt(&self, authorization: Option<HeaderValue>) -> Result<Bytes, Error> {
+    async fn attempt(&self, way: &Way, authorization: Option<HeaderValue>) -> Result<Bytes, Error> {
         let request = self.request.try_clone().ok_or_else(|| {
             Error::Invalid("the request cannot be written as a URL and headers".into())
         })?;
@@ -222,8 +225,18 @@ impl<'a> Call<'a> {
             request = request.multipart(form(self.files));
         }
         let broken =
-            |error: reqwest::Error| self.no_answer(root_cause(&error), !error.is_connect());
-        let response = request.send().await.map_err(broken)?;
+            |error: reqwest::Error| self.no_answer(way, root_cause(&error), !error.is_connect());
+        let Transport { http, ways, .. } = self.transport;
+        let mut request = request.build().map_err(invalid)?;
+        ways.steer(request.url_mut(), way);
+        let response = http.execute(request).await.map_err(broken)?;
+        if let Some(Ok(hint)) = response
+            .headers()
+            .get(OWNER_HEADER)
+            .map(HeaderValue::to_str)
+        {
+            ways.learn(hint, way);
+        }
         let status = response.status();
         let body = response.bytes().await.map_err(broken)?;
         if status.is_success() {
@@ -233,22 +246,27 @@ impl<'a> Call<'a> {
             (StatusCode::BAD_GATEWAY..=StatusCode::GATEWAY_TIMEOUT).contains(&status);
         Err(match serde_json::from_slice::<Problem>(&body) {
             Ok(problem) if problem.code == "OUTCOME_UNKNOWN" => {
-                self.no_answer(problem.detail, true)
+                self.no_answer(way, problem.detail, true)
             }
             Ok(problem) => Error::Refused(Box::new(problem)),
-            Err(_) if from_gateway => self.no_answer(format!("status {status}"), true),
+            Err(_) if from_gateway => self.no_answer(way, format!("status {status}"), true),
             Err(_) => self.transport.unexpected(format!("status {status}")),
         })
     }
 
-    fn no_answer(&self, cause: String, was_sent: bool) -> Error {
-        let server = self.transport.server();
+    fn no_answer(&self, way: &Way, cause: String, was_sent: bool) -> Error {
+        let server = server(way);
         if was_sent && self.changes {
             Error::Unconfirmed { server, cause }
         } else {
             Error::Unreachable { server, cause }
         }
     }
+}
+
+/// The address for messages; it leaves out any password in the URL.
+fn server(way: &Way) -> String {
+    way.origin().ascii_serialization()
 }
 
 fn form(files: &[(String, Bytes)]) -> reqwest::multipart::Form {

@@ -350,8 +350,9 @@ impl Driver {
         {
             (Fate::NotApplied, cause)
         } else if !self.has_tenure() {
+            // No commit is under way, so the requests can wait for the next claim.
             (
-                Fate::NotApplied,
+                Fate::Applied,
                 "this node missed its heartbeats, so another may have taken over",
             )
         } else if self.engine.ids_left() < Writer::SPARE_IDS {

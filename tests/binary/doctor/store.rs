@@ -153,7 +153,7 @@ fn a_standby_gives_the_owners_findings() {
     let checkup = standby.shell.run("doctor").exits(1, "[no_worker]");
     checkup.exits(1, "Namespace default runs on node");
     owner.shell.run("pause queue mail").exits(0, "");
-    until(&standby.shell, |all| codes(all) == ["paused"]);
+    until(&standby.shell, |all| codes(all) == ["paused", "no_worker"]);
 }
 
 #[test]

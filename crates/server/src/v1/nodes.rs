@@ -28,6 +28,7 @@ pub(super) fn routes() -> Routes {
 
 fn view(node: &Node, census: &Census, roles: &Roles, member: &Member) -> api::Node {
     let profile = &member.profile;
+    let answering = member.id == node.store.node_id();
     let namespaces = census.holdings.iter().map(|holding| NodeNamespace {
         name: holding.namespace.clone(),
         role: roles.role(member, holding),
@@ -43,12 +44,16 @@ fn view(node: &Node, census: &Census, roles: &Roles, member: &Member) -> api::No
             Rule::Drained => NodeState::Drained,
             Rule::Disabled => NodeState::Disabled,
         },
-        answering: member.id == node.store.node_id(),
+        answering,
         heartbeat: Time::from_millis(member.seen),
         heartbeat_age: Duration::of(census.now - member.seen),
         up_since: Time::from_millis(member.since),
         last_start_error: (profile.start_errors.iter().max_by_key(|error| error.at)).cloned(),
-        forwarded: profile.forwarded,
+        // Its own are newer than its last heartbeat.
+        forwarded: match answering {
+            true => node.store.with_profile(|own| own.forwarded),
+            false => profile.forwarded,
+        },
         namespaces: namespaces.collect(),
     }
 }
