@@ -77,8 +77,12 @@ impl Cluster {
 
     /// Has the other nodes act on a change of the catalog now, and not at their next look.
     pub async fn tell_peers(&self) {
-        let tell = async |peer: Arc<Peer>| within(TELLING, peer.send::<()>(&Errand::Look)).await;
-        join_all(self.peers().into_iter().map(tell)).await;
+        // With an async closure here, incremental builds of Rust 1.95 crash.
+        let (peers, mut told) = (self.peers(), Vec::new());
+        for peer in &peers {
+            told.push(peer.send::<()>(&Errand::Look));
+        }
+        within(TELLING, join_all(told)).await;
     }
 
     /// Returns when all answers to other nodes have left, and unwanted jobs have gone back.
