@@ -28,6 +28,8 @@ provide_system_packages() {
   command -v openssl >/dev/null || missing+=(openssl)
   command -v strace >/dev/null || missing+=(strace)
   compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null || missing+=(postgresql)
+  command -v pgbouncer /usr/sbin/pgbouncer >/dev/null || missing+=(pgbouncer)
+  command -v faketime >/dev/null || missing+=(faketime)
   python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
 }

@@ -14,7 +14,7 @@ use crate::support::{PATIENCE, Process, Server, Shell, fresh_database, text};
 
 /// Repeats `doctor` until its findings pass. Its exit status must agree with them each time.
 #[track_caller]
-fn until(shell: &Shell, passes: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+pub fn until(shell: &Shell, passes: impl Fn(&[Value]) -> bool) -> Vec<Value> {
     let began = Instant::now();
     loop {
         let ran = shell.run("doctor --json");
@@ -36,21 +36,25 @@ fn until(shell: &Shell, passes: impl Fn(&[Value]) -> bool) -> Vec<Value> {
 
 #[track_caller]
 pub fn finding(shell: &Shell, code: &str) -> Value {
-    let mut findings = until(shell, |all| codes(all).contains(&code)).into_iter();
+    let mut findings =
+        until(shell, |all| all.iter().any(|found| found["code"] == code)).into_iter();
     findings.find(|found| found["code"] == code).unwrap()
 }
 
 #[track_caller]
 pub fn healthy(shell: &Shell) {
-    until(shell, <[Value]>::is_empty);
+    until(shell, |all| codes(all).is_empty());
 }
 
+/// Without the notice that every cluster on the tests' lone PostgreSQL gets.
 fn codes(findings: &[Value]) -> Vec<&str> {
-    findings.iter().map(|found| text(&found["code"])).collect()
+    let all = findings.iter().map(|found| text(&found["code"]));
+    all.filter(|code| *code != "no_synchronous_standby")
+        .collect()
 }
 
 #[track_caller]
-fn says(value: &Value, part: &str) {
+pub fn says(value: &Value, part: &str) {
     assert!(value.to_string().contains(part), "no {part:?} in {value:#}");
 }
 

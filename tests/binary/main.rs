@@ -31,3 +31,4 @@ mod serve;
 mod session;
 mod settings;
 mod support;
+mod trouble;

@@ -16,7 +16,12 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The executable, run in `home` and blind to the settings and token files of whoever runs the tests.
 pub fn weirgate(home: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_weirgate"));
+    let other_build = std::env::var("WEIRGATE_BIN");
+    let mut command = Command::new(
+        other_build
+            .as_deref()
+            .unwrap_or(env!("CARGO_BIN_EXE_weirgate")),
+    );
     for (name, _) in std::env::vars_os() {
         if name.to_string_lossy().starts_with("WEIRGATE_") {
             command.env_remove(name);

@@ -68,6 +68,7 @@ pub struct Engine {
     /// This many more batches have one author each, to find the one whose row the database refuses.
     lone_batches: usize,
     answers: Vec<(Ticket, Answer)>,
+    stranded: Vec<Answer>,
 }
 
 impl Engine {
@@ -89,6 +90,7 @@ impl Engine {
             refused: None,
             lone_batches: 0,
             answers: Vec::new(),
+            stranded: Vec::new(),
         }
     }
 
@@ -141,6 +143,9 @@ impl Engine {
             .last_author
             .filter(|_| fate == Fate::Refused && committing.authors == 1);
         for (pending, answer) in committing.answers {
+            if fate == Fate::Unknown {
+                self.stranded.push(answer.clone());
+            }
             let answer = match fate {
                 Fate::Applied => answer,
                 Fate::Unknown => Err(Code::OutcomeUnknown.because(format!(
@@ -172,6 +177,11 @@ impl Engine {
             Fate::Applied | Fate::Refused => self.inbox = undone.into(),
             Fate::NotApplied | Fate::Unknown => self.reject(undone, &not_applied),
         }
+    }
+
+    /// The answers of a commit of unknown fate. No worker got the jobs in them, which are to be given back.
+    pub fn take_stranded(&mut self) -> Vec<Answer> {
+        mem::take(&mut self.stranded)
     }
 
     /// Rejects every request that has changed nothing, those that wait included.

@@ -132,6 +132,9 @@ impl Driver {
                     }
                     self.engine
                         .open(head, epoch, fastrand::u64(..), self.presence.now());
+                    for answer in self.engine.take_stranded() {
+                        self.mailbox.give_back(&answer);
+                    }
                     self.follow_pause();
                     self.announce(Defined::TABLE.name);
                     let Failed { fate, cause } = self.serve(&writer).await;
@@ -353,7 +356,7 @@ impl Driver {
             // No commit is under way, so the requests can wait for the next claim.
             (
                 Fate::Applied,
-                "this node missed its heartbeats, so another may have taken over",
+                "this node missed its heartbeats or the database restarted, so another node may have taken over",
             )
         } else if self.engine.ids_left() < Writer::SPARE_IDS {
             (Fate::Applied, "it needs a new block of ids")

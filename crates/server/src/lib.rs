@@ -25,6 +25,7 @@ mod v1;
 mod v2;
 mod views;
 mod vitals;
+mod waiting;
 mod watcher;
 
 pub use files::{calendars_of, check};

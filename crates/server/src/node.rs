@@ -78,6 +78,7 @@ impl Node {
             by_id_block: RwLock::default(),
         });
         if let Err(error) = node.join(settings).await {
+            node.courier.stop().await;
             node.stop_namespaces().await;
             return Err(error);
         }

@@ -24,6 +24,7 @@ struct Beat {
     /// How often heartbeats have gone on after a gap, and when they last did.
     gaps: u64,
     resumed: Option<Instant>,
+    database_started: Option<i64>,
 }
 
 fn system_time() -> i64 {
@@ -39,6 +40,7 @@ impl Presence {
                 offset: 0,
                 gaps: 0,
                 resumed: None,
+                database_started: None,
             }),
             failure: Mutex::default(),
         }
@@ -93,15 +95,20 @@ impl Presence {
         let outcome = self.store.heartbeat().await;
         *self.failure.lock().expect("no holder panics") =
             outcome.as_ref().err().map(ToString::to_string);
-        let database_time = outcome?;
+        let (database_time, database_started) = outcome?;
         // The clock was read between the two times here. An offset that fits is kept, so that engine time is steady.
         let (least, most) = (
             database_time - system_time() - 1,
             database_time - before + 1,
         );
         let mut last = self.last.lock().expect("no holder panics");
-        let was_gap = last.sent.elapsed() >= TIMEOUT;
+        // However quick it was, a restart or promotion may have lost commits that an idle owner still has in its cache.
+        let was_gap = last.sent.elapsed() >= TIMEOUT
+            || last
+                .database_started
+                .is_some_and(|known| known != database_started);
         *last = Beat {
+            database_started: Some(database_started),
             gaps: last.gaps + u64::from(was_gap),
             resumed: was_gap.then(Instant::now).or(last.resumed),
             sent: sent.max(last.sent),

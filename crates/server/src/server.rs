@@ -1,12 +1,14 @@
 //! Starting and stopping a node.
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use axum::serve::ListenerExt;
-use tokio::net::{TcpListener, TcpSocket};
+use futures_util::TryFutureExt;
+use tokio::net::TcpSocket;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use weirgate_api::NewPause;
@@ -17,6 +19,7 @@ use crate::admin_token::AdminToken;
 use crate::http;
 use crate::node::Node;
 use crate::settings::Settings;
+use crate::waiting::Waiting;
 
 /// How long answers may take to leave at shutdown.
 pub(crate) const LINGER: Duration = Duration::from_secs(5);
@@ -38,7 +41,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Returns once requests are served.
+    /// Returns once requests are served, however long the store takes to come.
     pub async fn start(settings: Settings) -> Result<Self, StartError> {
         let (location, listen) = (&settings.store, settings.listen);
         let (listener, address) = bind(listen).map_err(|error| {
@@ -46,55 +49,24 @@ impl Server {
                 "cannot listen on {listen}: {error}; choose another address with --listen"
             ))
         })?;
-        let store = Store::open_with(
-            location,
-            &format!("{} ({address})", gethostname::gethostname().display()),
-            settings.postgres_connections,
-        )
-        .await?;
-        let admin_token = match settings.no_auth {
-            true => None,
-            false => Some(
-                AdminToken::establish(
-                    &store,
-                    location,
-                    settings.admin_token.clone(),
-                    address.port(),
-                )
-                .await?,
-            ),
+        let name = format!("{} ({address})", gethostname::gethostname().display());
+        let waiting = Waiting::new();
+        let start = async {
+            let open =
+                || Store::open_with(location, &name, settings.postgres_connections).err_into();
+            let store = waiting.insist(open).await?;
+            waiting
+                .insist(|| start_node(store.clone(), address, &settings))
+                .await
         };
-        if settings.start_paused {
-            let new = NewPause {
-                reason: Some("the server was started with --start-paused".into()),
-                ..NewPause::default()
-            };
-            let pause = Pause::new(
-                Reach::Everything,
-                &new,
-                &"weirgate".into(),
-                store.heartbeat().await?,
-            );
-            store
-                .set_pause(Some(&pause.expect("the pause is sound")))
-                .await?;
-            tracing::info!("everything is paused; `weirgate resume everything` ends that");
-        }
-        let node = Node::start(
-            store,
-            address,
-            &settings,
-            admin_token.as_ref().map(AdminToken::secret),
-        )
-        .await?;
-        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let meanwhile = |router, stopped| match listener.try_clone() {
+            Ok(listener) => drop(serve(listener, router, stopped)),
+            Err(error) => tracing::warn!("requests wait until the server has started: {error}"),
+        };
+        let (node, admin_token) = waiting.during(start, meanwhile).await?;
         let (stop_http, stopped) = oneshot::channel();
-        let serving = axum::serve(listener, http::router(node.clone()))
-            .with_graceful_shutdown(async { drop(stopped.await) });
-        let (http, upkeep) = (
-            tokio::spawn(serving.into_future()),
-            tokio::spawn(node.clone().keep_up()),
-        );
+        let http = serve(listener, http::router(node.clone()), stopped);
+        let upkeep = tokio::spawn(node.clone().keep_up());
         Ok(Self {
             node,
             admin_token,
@@ -153,6 +125,64 @@ impl Server {
     }
 }
 
+/// It is tried again after a failure of the store.
+async fn start_node(
+    store: Store,
+    address: SocketAddr,
+    settings: &Settings,
+) -> Result<(Arc<Node>, Option<AdminToken>), StartError> {
+    let admin_token = match settings.no_auth {
+        true => None,
+        false => Some(
+            AdminToken::establish(
+                &store,
+                &settings.store,
+                settings.admin_token.clone(),
+                address.port(),
+            )
+            .await?,
+        ),
+    };
+    if settings.start_paused {
+        let new = NewPause {
+            reason: Some("the server was started with --start-paused".into()),
+            ..NewPause::default()
+        };
+        let pause = Pause::new(
+            Reach::Everything,
+            &new,
+            &"weirgate".into(),
+            store.heartbeat().await?.0,
+        );
+        store
+            .set_pause(Some(&pause.expect("the pause is sound")))
+            .await?;
+        tracing::info!("everything is paused; `weirgate resume everything` ends that");
+    }
+    let node = Node::start(
+        store,
+        address,
+        settings,
+        admin_token.as_ref().map(AdminToken::secret),
+    )
+    .await?;
+    Ok((node, admin_token))
+}
+
+fn serve(
+    listener: TcpListener,
+    router: Router,
+    stopped: oneshot::Receiver<()>,
+) -> JoinHandle<std::io::Result<()>> {
+    tokio::spawn(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        axum::serve(listener, router)
+            .with_graceful_shutdown(async { drop(stopped.await) })
+            .await
+    })
+}
+
 fn bind(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
     let socket = if address.is_ipv4() {
         TcpSocket::new_v4()
@@ -162,7 +192,7 @@ fn bind(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     // After a restart every worker connects at the same moment.
-    let listener = socket.listen(4096)?;
+    let listener = socket.listen(4096)?.into_std()?;
     let address = listener.local_addr()?;
     Ok((listener, address))
 }

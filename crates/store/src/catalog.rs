@@ -7,7 +7,7 @@ use weirgate_engine::data::Cell::{Bytes, Int};
 use weirgate_engine::data::{Head, decode};
 use weirgate_engine::holds::Pause;
 
-use crate::checkup::{Blocker, Room};
+use crate::checkup::{Blocker, Condition, Room};
 use crate::cluster::{Identity, NODES_KEPT_MS};
 use crate::database::{Backend, Database, body_of};
 use crate::error::{Result, StoreError};
@@ -51,7 +51,9 @@ impl Store {
     /// Opens at most so many `connections` to PostgreSQL.
     pub async fn open_with(location: &str, address: &str, connections: usize) -> Result<Self> {
         let backend: Arc<dyn Backend> = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => Arc::new(Postgres::new(location, connections)?),
+            Some(("postgres" | "postgresql", _)) => {
+                Arc::new(Postgres::connect(location, connections).await?)
+            }
             Some((scheme, _)) => {
                 return Err(StoreError::Unusable(format!(
                     "a store is a folder or a postgres:// URL, not {scheme}://"
@@ -105,6 +107,10 @@ impl Store {
     /// It answers even when every other connection waits for a lock.
     pub async fn blockers(&self) -> Result<Vec<Blocker>> {
         self.backend.blockers().await
+    }
+
+    pub async fn condition(&self) -> Result<Condition> {
+        self.backend.condition().await
     }
 
     /// Tells this store from any other.

@@ -143,11 +143,12 @@ impl Store {
         visit(&mut self.identity.profile.lock().expect("no holder panics"))
     }
 
-    /// Shows that this node is alive. Returns the database's time.
-    pub async fn heartbeat(&self) -> Result<i64> {
+    /// Shows that this node is alive. Returns the database's time, and when its server started.
+    pub async fn heartbeat(&self) -> Result<(i64, i64)> {
         let sql = "INSERT INTO @nodes AS known (key, seen, since, profile, body) VALUES ($1, NOW_MS, NOW_MS, $2, $3) \
                    ON CONFLICT (key) DO UPDATE SET seen = excluded.seen, profile = excluded.profile, \
-                   since = CASE WHEN known.seen > excluded.seen - $4 THEN known.since ELSE excluded.since END RETURNING seen";
+                   since = CASE WHEN known.seen > excluded.seen - $4 THEN known.since ELSE excluded.since END \
+                   RETURNING seen, STARTED_MS";
         let profile = self.with_profile(|profile| json(profile));
         let address = Bytes(self.identity.address.as_bytes());
         let parameters = [
@@ -156,7 +157,8 @@ impl Store {
             address,
             Int(NODE_TIMEOUT_MS),
         ];
-        Ok(self.catalog.query(sql, &parameters).await?[0][0].int())
+        let row = self.catalog.query(sql, &parameters).await?.remove(0);
+        Ok((row[0].int(), row[1].int()))
     }
 
     /// Lets other nodes take this one's namespaces at once.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use weirgate_engine::data::{Cell, Changes, Key, Packed, Read, Record, Rows, TableSpec};
 
-use crate::checkup::{Blocker, Room};
+use crate::checkup::{Blocker, Condition, Room};
 use crate::error::{CommitError, Result};
 use crate::postgres::Applications;
 
@@ -22,6 +22,10 @@ pub(crate) trait Backend: Send + Sync {
 
     async fn blockers(&self) -> Result<Vec<Blocker>>;
 
+    async fn condition(&self) -> Result<Condition> {
+        Ok(Condition::default())
+    }
+
     /// Whether other servers may use it at the same time.
     fn is_shared(&self) -> bool;
 
@@ -37,8 +41,8 @@ pub(crate) trait Backend: Send + Sync {
 /// The tables of the catalog, or of one namespace.
 #[async_trait]
 pub trait Database: Send + Sync {
-    /// Runs one statement. In `sql`, `@` comes before each table's name, parameters are `$1` and so on, and `NOW_MS` is
-    /// the database's clock.
+    /// Runs one statement. In `sql`, `@` comes before each table's name, parameters are `$1` and so on, `NOW_MS` is
+    /// the database's clock, and `STARTED_MS` is when its server started, or 0 if it has none.
     async fn query(&self, sql: &str, parameters: &[Cell<'_>]) -> Result<Vec<Vec<Value>>>;
 
     /// Answers each read. No search delays it.

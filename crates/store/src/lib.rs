@@ -22,7 +22,7 @@ pub use activity::Timeline;
 pub use catalog::{
     BLOCK_IDS, DEFAULT_CONNECTIONS, MIN_CONNECTIONS, NODE_TIMEOUT_MS, NamespaceEntry, Store,
 };
-pub use checkup::{Blocker, Room};
+pub use checkup::{Blocker, Condition, OldSnapshot, Room, Standbys};
 pub use cluster::{Census, Holding, Member, NodeRule, Profile, Rule};
 pub use database::{Commit, Database, Fence, Value};
 pub use error::{CommitError, StoreError};

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use weirgate_api::Time;
 use weirgate_engine::Fate;
 use weirgate_engine::data::Cell::{Bytes, Int};
-use weirgate_engine::data::{Batch, Head, decode};
+use weirgate_engine::data::{Batch, Head, Loss, decode};
 
 use crate::catalog::{BLOCK_IDS, Store, in_block};
 use crate::database::{Commit, Fence, body_of};
@@ -15,13 +16,15 @@ use crate::namespace::Namespace;
 /// How long a doubtful commit is asked about, before its callers are told that the outcome is unknown.
 const INQUIRY: Duration = Duration::from_secs(5);
 const INQUIRY_PAUSE: Duration = Duration::from_millis(100);
+/// Hours of work at full speed, and a 64th of a block.
+const IDS_AT_RISK: i64 = 1 << 30;
 
 pub struct Writer {
     store: Store,
     namespace: Namespace,
     fence: Fence,
-    /// The next id as of the last commit that this writer knows of.
-    next_id: i64,
+    /// As of the last commit that this writer knows of.
+    known: Head,
 }
 
 #[derive(Debug)]
@@ -53,7 +56,7 @@ impl Writer {
                 epoch: -1,
                 stamp: 0,
             },
-            next_id: 0,
+            known: Head::default(),
         }
     }
 
@@ -76,8 +79,7 @@ impl Writer {
                 .ok_or_else(headless)?;
             let epoch = seen[0].int();
             let new_epoch = epoch.max(self.fence.epoch) + 1;
-            let sql =
-                "UPDATE @head SET epoch = $1, owner = $2 WHERE epoch = $3 RETURNING stamp, body";
+            let sql = "UPDATE @head SET epoch = $1, owner = $2 WHERE epoch = $3 RETURNING stamp, body, STARTED_MS, NOW_MS";
             let Some(row) = database
                 .query(sql, &[Int(new_epoch), Int(self.store.node), Int(epoch)])
                 .await?
@@ -89,34 +91,54 @@ impl Writer {
                 epoch: new_epoch,
                 stamp: row[0].int(),
             };
-            let mut head: Head = decode(row[1].bytes())?;
-            let went_back = head.next_id < self.next_id;
-            if went_back {
-                tracing::error!(
-                    "the database has lost confirmed commits; work goes on from what it holds, with new ids"
-                );
+            let stored: Head = decode(row[1].bytes())?;
+            let head = self.go_on_from(stored, row[2].int(), row[3].int()).await?;
+            let sql = "UPDATE @head SET body = $1 WHERE epoch = $2 RETURNING key";
+            if head != stored
+                && (database.query(sql, &[Bytes(&body_of(&head)), Int(new_epoch)]))
+                    .await?
+                    .is_empty()
+            {
+                continue;
             }
-            if went_back || head.id_end - head.next_id < Self::SPARE_IDS {
-                let above = self.next_id.max(head.next_id) / BLOCK_IDS + 1;
-                head = in_block(
-                    head,
-                    self.store
-                        .new_id_block(Some(self.namespace.number), above)
-                        .await?,
-                );
-                database
-                    .query(
-                        "UPDATE @head SET body = $1 WHERE epoch = $2",
-                        &[Bytes(&body_of(&head)), Int(new_epoch)],
-                    )
-                    .await?;
-            }
-            self.next_id = head.next_id;
+            self.known = stored;
             return Ok(Claimed::Yes {
                 head,
                 epoch: new_epoch,
             });
         }
+    }
+
+    /// Notes commits that the database has lost, and moves past every id that they may have used.
+    async fn go_on_from(&self, stored: Head, database_started: i64, now: i64) -> Result<Head> {
+        let mut head = Head {
+            database_started,
+            ..stored
+        };
+        // A node that did not make the last commits cannot tell whether a restart or a promotion lost some.
+        if stored.database_started != database_started && stored.time != 0 {
+            head.next_id += IDS_AT_RISK;
+        }
+        let went_back = stored.next_id < self.known.next_id || stored.time < self.known.time;
+        if went_back {
+            let lost = Loss {
+                after: stored.time,
+                until: self.known.time,
+                noticed: now,
+            };
+            tracing::error!(
+                "the database has lost confirmed commits, those after {} up to {}; work goes on from what it holds, with new ids",
+                Time::from_millis(lost.after).0,
+                Time::from_millis(lost.until).0,
+            );
+            head.lost = Some(lost);
+        }
+        if went_back || head.id_end - head.next_id < Self::SPARE_IDS {
+            let above = self.known.next_id.max(stored.next_id) / BLOCK_IDS + 1;
+            let block = self.store.new_id_block(Some(self.namespace.number), above);
+            head = in_block(head, block.await?);
+        }
+        Ok(head)
     }
 
     pub async fn commit(&mut self, batch: Batch) -> Result<(), Failed> {
@@ -128,7 +150,7 @@ impl Writer {
             tables: batch.tables,
         };
         let Err(error) = self.namespace.database.commit(Arc::new(commit)).await else {
-            (self.fence.stamp, self.next_id) = (new_stamp, batch.head.next_id);
+            (self.fence.stamp, self.known) = (new_stamp, batch.head);
             return Ok(());
         };
         let fate = match error {
@@ -142,6 +164,9 @@ impl Writer {
                 }
             }
         };
+        if fate == Fate::Applied {
+            self.known = batch.head;
+        }
         Err(Failed {
             fate,
             cause: error.to_string(),

@@ -24,12 +24,31 @@ pub struct Head {
     /// All the time during which server or store was down. Leases run on `time - downtime`.
     #[n(4)]
     pub downtime: i64,
+    /// When the database's server had started, as of the last claim. A promotion changes it too.
+    #[n(5)]
+    pub database_started: i64,
+    /// The last time that an owner found confirmed commits gone.
+    #[n(6)]
+    pub lost: Option<Loss>,
     /// Of all jobs and all faults.
     #[n(7)]
     pub totals: Totals,
     /// When those last changed.
     #[n(8)]
     pub changed: i64,
+}
+
+/// The times of the last commit that survived, of the last that did not, and of the discovery.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Encode, Decode, serde::Serialize, serde::Deserialize,
+)]
+pub struct Loss {
+    #[n(0)]
+    pub after: i64,
+    #[n(1)]
+    pub until: i64,
+    #[n(2)]
+    pub noticed: i64,
 }
 
 impl Row for Head {

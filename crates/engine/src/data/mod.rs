@@ -9,7 +9,7 @@ mod row;
 mod tables;
 mod text;
 
-pub use batch::{Batch, Changes, Head, Read, Rows};
+pub use batch::{Batch, Changes, Head, Loss, Read, Rows};
 pub(crate) use cache::{AnyTable, Table};
 pub use claim::Claim;
 pub use content::{Blob, Content, Data};

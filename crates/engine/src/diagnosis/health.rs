@@ -5,7 +5,7 @@ use weirgate_api::{Cause, Duration, Id, Scope};
 
 use super::wording::{about, length, of_hold, word};
 use super::{alerts, instances, jobs, schedules};
-use crate::data::Row;
+use crate::data::{Loss, Row};
 use crate::due::Slice;
 use crate::holds::{self, Hold};
 use crate::hospital::Fault;
@@ -37,6 +37,8 @@ pub struct Health {
     pub pins: Vec<Cause>,
     /// Processes that have suspended instances.
     pub suspended: Vec<Cause>,
+    /// The last time that the database lost confirmed commits.
+    pub lost: Option<Loss>,
 }
 
 impl Health {
@@ -65,6 +67,7 @@ pub(super) fn health(tx: &mut Tx) -> Handled<Health> {
         failed_runs: schedules::failures(tx)?,
         alerts: alerts::troubles(tx)?,
         suspended: suspended(tx)?,
+        lost: tx.head.lost,
     })
 }
 

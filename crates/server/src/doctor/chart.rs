@@ -8,7 +8,7 @@ use weirgate_api as api;
 use weirgate_engine::data::Row;
 use weirgate_engine::hospital::recovery::Recovery;
 use weirgate_engine::{Health, Question};
-use weirgate_store::{Blocker, Census, InboxBacklog, Room, Search, StoreError};
+use weirgate_store::{Blocker, Census, Condition, InboxBacklog, Room, Search, StoreError};
 
 use crate::asking::{patience, within};
 use crate::hosted::Hosted;
@@ -28,6 +28,7 @@ pub(super) struct NodeChart {
     pub room: Option<Result<Room, StoreError>>,
     /// Looked for only while the store stalls.
     pub blockers: Vec<Blocker>,
+    pub condition: Condition,
     pub pool_size: Option<usize>,
     /// How far the database's clock is ahead of this machine's, in milliseconds.
     pub clock_offset: i64,
@@ -58,19 +59,21 @@ impl NodeChart {
                 false => None,
             }
         };
-        let (namespaces, room, blockers) = tokio::join!(
+        let (namespaces, room, condition, blockers) = tokio::join!(
             join_all(
                 hosted
                     .into_iter()
                     .map(|hosted| NamespaceChart::gather(node, hosted))
             ),
             within(patience(is_stalled), node.store.room()),
+            within(patience(is_stalled), node.store.condition()),
             blockers,
         );
         Self {
             namespaces,
             room,
             blockers: blockers.unwrap_or_default(),
+            condition: condition.and_then(Result::ok).unwrap_or_default(),
             pool_size: node.store.most_connections(),
             clock_offset: node.presence.offset(),
             census: Some(node.cluster.census())

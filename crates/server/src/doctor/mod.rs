@@ -4,6 +4,7 @@
 
 mod chart;
 mod cluster;
+mod database;
 mod hospital;
 mod links;
 mod namespace;
@@ -30,11 +31,16 @@ const OF_NODE: &[fn(&NodeChart) -> Option<Finding>] = &[
     store::clock_skew,
     cluster::no_standby,
     cluster::stepped_back,
+    database::standby_missing,
+    database::no_synchronous_standby,
+    database::unsafe_settings,
+    database::old_snapshot,
 ];
 const OF_NAMESPACE: &[fn(&NamespaceChart) -> Vec<Finding>] = &[
     namespace::not_running,
     namespace::slow_commits,
     namespace::clock_went_back,
+    database::commits_lost,
     namespace::holds,
     namespace::timers_late,
     namespace::set_aside,

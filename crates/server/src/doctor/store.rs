@@ -9,7 +9,7 @@ use weirgate_store::Room;
 use super::chart::NodeChart;
 use super::{finding, some};
 
-const ABOUT: &str = "the store";
+pub(super) const ABOUT: &str = "the store";
 const MAX_SKEW_MS: i64 = 2000;
 
 pub(super) fn stalled(chart: &NodeChart) -> Option<Finding> {

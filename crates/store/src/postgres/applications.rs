@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::{StreamExt, stream};
+use tokio_postgres::AsyncMessage;
 use tokio_postgres::types::Type;
-use tokio_postgres::{AsyncMessage, Config, NoTls};
 use weirgate_api::{NewWatch, Watch};
 use weirgate_engine::data::Cell::Int;
 
-use super::connections::{CONNECT_TIMEOUT, Connections, describe};
+use super::connections::{Connections, describe};
+use super::hosts::Hosts;
 use crate::error::{CommitError, Result, StoreError};
 use crate::namespace::Namespace;
 
@@ -33,7 +34,7 @@ pub struct Applications {
     pub(super) loops: Connections,
     pub(super) searches: Connections,
     /// `None` when the pool is too small to spare a connection for listening.
-    pub(super) listener: Option<Config>,
+    pub(super) listener: Option<Arc<Hosts>>,
     pub(super) is_listening: Arc<AtomicBool>,
 }
 
@@ -56,15 +57,14 @@ type Outcome<T> = Result<Result<T, String>>;
 impl Applications {
     /// Passes on the name of each namespace whose inbox gets rows, until the connection breaks. Any may be lost.
     pub async fn listen(&self, hint: impl Fn(&str)) -> StoreError {
-        let Some(config) = &self.listener else {
+        let Some(hosts) = &self.listener else {
             return std::future::pending().await;
         };
+        let (client, mut connection) = match hosts.connect().await {
+            Ok(link) => link,
+            Err(failure) => return failure.into(),
+        };
         let listen = async {
-            let connected = tokio::time::timeout(CONNECT_TIMEOUT, config.connect(NoTls)).await;
-            let Ok(connected) = connected else {
-                return Ok(());
-            };
-            let (client, mut connection) = connected?;
             self.is_listening.store(true, Ordering::Relaxed);
             let mut messages = stream::poll_fn(|context| connection.poll_message(context));
             let pass_on = async {
@@ -77,9 +77,12 @@ impl Applications {
             };
             tokio::try_join!(client.batch_execute("LISTEN weirgate_inbox"), pass_on).map(drop)
         };
-        let ending: Result<(), tokio_postgres::Error> = listen.await;
+        let ending: Result<(), tokio_postgres::Error> = tokio::select! {
+            ending = listen => ending,
+            () = hosts.moved() => Ok(()),
+        };
         self.is_listening.store(false, Ordering::Relaxed);
-        StoreError::Failed(ending.map_or_else(|error| describe(&error), |()| "no answer".into()))
+        StoreError::Failed(ending.map_or_else(|error| describe(&error), |()| "it ended".into()))
     }
 
     /// The namespaces whose inbox has ever had a row.

@@ -8,19 +8,25 @@ mod applications;
 mod checkup;
 mod commit;
 mod connections;
+mod frozen;
+mod hosts;
 mod tables;
+mod tls;
+mod url;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
+use tokio_postgres::error::SqlState;
 use weirgate_engine::data::TableSpec;
 
 pub use self::address::address_toward;
 pub use self::applications::{Applications, InboxBacklog, InboxRows};
-use self::connections::Connections;
+use self::connections::{CATALOG_TIMEOUT, Connections};
+use self::hosts::Hosts;
 use self::tables::Schema;
-use crate::checkup::{Blocker, Room};
+use crate::checkup::{Blocker, Condition, Room};
 use crate::database::{Backend, Database};
 use crate::error::{Result, StoreError};
 use crate::schema::{Dialect, create_sql};
@@ -67,38 +73,36 @@ pub(crate) struct Postgres {
     /// One beyond `most_connections`, open only for a moment to find out what the others wait for.
     lookout: Connections,
     applications: Applications,
+    hosts: Arc<Hosts>,
     most_connections: usize,
 }
 
 impl Postgres {
-    pub fn new(url: &str, most_connections: usize) -> Result<Self> {
-        let mut config: tokio_postgres::Config = url.parse().map_err(|error| {
-            StoreError::Unusable(format!(
-                "the PostgreSQL URL is not valid: {}",
-                connections::describe(&error)
-            ))
-        })?;
-        if config.get_application_name().is_none() {
-            config.application_name("weirgate");
-        }
+    /// Makes a first connection. Only here does a refusal to let this server in count as final.
+    pub async fn connect(url: &str, most_connections: usize) -> Result<Self> {
+        let hosts = Arc::new(Hosts::new(url).map_err(|cause| {
+            StoreError::Unusable(format!("the PostgreSQL URL is not valid: {cause}"))
+        })?);
+        drop(hosts.connect().await?);
         assert!(most_connections >= crate::MIN_CONNECTIONS);
         let catalog = (most_connections / 3).min(2);
         let searches = ((most_connections - catalog) / 3).max(1);
         let rest = most_connections - catalog - searches;
         let listens = most_connections >= LISTENING_FROM;
-        let loops = Connections::new(&config, rest - usize::from(listens));
-        let searches = Connections::new(&config, searches);
+        let loops = Connections::new(&hosts, rest - usize::from(listens));
+        let searches = Connections::new(&hosts, searches);
         Ok(Self {
             applications: Applications {
                 loops: loops.clone(),
                 searches: searches.clone(),
-                listener: listens.then(|| config.clone()),
+                listener: listens.then(|| hosts.clone()),
                 is_listening: Arc::default(),
             },
             loops,
             searches,
-            lookout: Connections::new(&config, 1),
-            catalog: Connections::new(&config, catalog),
+            lookout: Connections::new(&hosts, 1).within(CATALOG_TIMEOUT),
+            catalog: Connections::new(&hosts, catalog).within(CATALOG_TIMEOUT),
+            hosts,
             most_connections,
         })
     }
@@ -109,11 +113,13 @@ impl Postgres {
                 name: format!("weirgate_ns{number}"),
                 loops: self.loops.clone(),
                 searches: self.searches.clone(),
+                lookout: self.lookout.clone(),
             },
             None => Schema {
                 name: "weirgate".into(),
                 loops: self.catalog.clone(),
                 searches: self.catalog.clone(),
+                lookout: self.lookout.clone(),
             },
         }
     }
@@ -146,10 +152,19 @@ impl Backend for Postgres {
             create_sql(tables, &DIALECT),
         );
         let sql = sql.replace('@', &format!("{schema}."));
-        Ok(self
-            .searches
-            .call(async |client| client.batch_execute(&sql).await)
-            .await?)
+        let made = self.searches.call(async |client| {
+            let made = client.batch_execute(&sql).await;
+            match made.as_ref().err().and_then(|error| error.as_db_error()) {
+                Some(denial) if *denial.code() == SqlState::INSUFFICIENT_PRIVILEGE => {
+                    Ok(Err(StoreError::Unusable(format!(
+                        "cannot make the schema {schema}: {}; grant CREATE on the database to the user in the URL",
+                        denial.message()
+                    ))))
+                }
+                _ => made.map(Ok),
+            }
+        });
+        made.await?
     }
 
     async fn room(&self) -> Result<Room> {
@@ -163,6 +178,10 @@ impl Backend for Postgres {
         let blockers = checkup::blockers(&self.lookout).await;
         self.lookout.close_idle();
         blockers
+    }
+
+    async fn condition(&self) -> Result<Condition> {
+        checkup::condition(&self.searches, self.hosts.are_several()).await
     }
 
     fn is_shared(&self) -> bool {

@@ -3,22 +3,24 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures_util::future::try_join_all;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Error, Row};
 use weirgate_engine::data::{Cell, Read, Rows};
 
 use super::commit::Arrays;
 use super::connections::Connections;
+use super::frozen;
 use crate::database::{Commit, Database, Value};
 use crate::error::{CommitError, Result};
 
 const NOW_MS: &str = "(extract(epoch FROM clock_timestamp()) * 1000)::int8";
+const STARTED_MS: &str = "(extract(epoch FROM pg_postmaster_start_time()) * 1000)::int8";
 
 pub(super) struct Schema {
     pub name: String,
     pub loops: Connections,
     pub searches: Connections,
+    pub lookout: Connections,
 }
 
 fn value(row: &Row, column: usize) -> Result<Value, Error> {
@@ -33,48 +35,53 @@ fn value(row: &Row, column: usize) -> Result<Value, Error> {
 }
 
 impl Schema {
-    /// All reads are of one table.
-    async fn read_table(&self, client: &Client, reads: &[Read]) -> Result<Vec<Rows>, Error> {
-        let (table, count) = (reads[0].table, reads.len());
-        let mut arrays = Arrays::default();
-        arrays.push_column(
-            table.id_key,
-            reads.iter().map(|read| Cell::from(&read.span.first)),
-        );
-        arrays.push_column(
-            table.id_key,
-            reads.iter().map(|read| Cell::from(&read.span.last)),
-        );
-        let limits: Vec<_> = reads.iter().map(|read| read.limit as i64).collect();
-        let sql = format!(
-            "SELECT span.number, found.key, found.body FROM unnest($1, $2, $3) WITH ORDINALITY AS span (first, last, most, number), \
-             LATERAL (SELECT key, body FROM {}.{} WHERE key BETWEEN first AND last ORDER BY key LIMIT most) AS found",
-            self.name, table.name
-        );
-        let (ints, bytes) = (
-            arrays.ints.split_at_checked(count).unzip(),
-            arrays.bytes.split_at_checked(count).unzip(),
-        );
-        let (first, last, key_type): (&(dyn ToSql + Sync), &(dyn ToSql + Sync), _) = if table.id_key
-        {
-            (&ints.0, &ints.1, Type::INT8_ARRAY)
-        } else {
-            (&bytes.0, &bytes.1, Type::BYTEA_ARRAY)
-        };
-        let found = client
-            .query_typed(
-                &sql,
-                &[
-                    (first, key_type.clone()),
-                    (last, key_type),
-                    (&limits, Type::INT8_ARRAY),
-                ],
-            )
-            .await?;
-        let mut answers = vec![Rows::new(); count];
-        for row in found {
-            answers[row.try_get::<_, i64>(0)? as usize - 1]
-                .push((value(&row, 1)?.key(), row.try_get(2)?));
+    /// One statement, because a pooler in transaction mode may give the parts of a pipeline to different sessions.
+    async fn read_all(&self, client: &Client, reads: &[Read]) -> Result<Vec<Rows>, Error> {
+        let (mut selects, mut done) = (Vec::new(), 0);
+        let mut arrays: Vec<(Box<dyn ToSql + Send + Sync>, Type)> = Vec::new();
+        for reads in reads.chunk_by(|a, b| a.table.name == b.table.name) {
+            let table = reads[0].table;
+            let (mut firsts, mut lasts) = (Arrays::default(), Arrays::default());
+            firsts.push_column(
+                table.id_key,
+                reads.iter().map(|read| (&read.span.first).into()),
+            );
+            lasts.push_column(
+                table.id_key,
+                reads.iter().map(|read| (&read.span.last).into()),
+            );
+            for bounds in [firsts, lasts] {
+                arrays.push(match table.id_key {
+                    true => (Box::new(bounds.ints), Type::INT8_ARRAY),
+                    false => (Box::new(bounds.bytes), Type::BYTEA_ARRAY),
+                });
+            }
+            let limits: Vec<_> = reads.iter().map(|read| read.limit as i64).collect();
+            arrays.push((Box::new(limits), Type::INT8_ARRAY));
+            let keys = match table.id_key {
+                true => "key, NULL::bytea",
+                false => "NULL::int8, key",
+            };
+            let [first, last, most] = [2, 1, 0].map(|back| arrays.len() - back);
+            selects.push(format!(
+                "SELECT {done} + number, {keys}, body \
+                 FROM unnest(${first}, ${last}, ${most}) WITH ORDINALITY AS span (first, last, most, number), \
+                 LATERAL (SELECT key, body FROM {}.{} WHERE key BETWEEN first AND last ORDER BY key LIMIT most) AS found",
+                self.name, table.name
+            ));
+            done += reads.len();
+        }
+        let parameters: Vec<_> = (arrays.iter())
+            .map(|(array, kind)| (&**array as &(dyn ToSql + Sync), kind.clone()))
+            .collect();
+        let sql = selects.join(" UNION ALL ");
+        let mut answers = vec![Rows::new(); reads.len()];
+        for row in client.query_typed(&sql, &parameters).await? {
+            let key = match value(&row, 1)? {
+                Value::Null => value(&row, 2)?,
+                id => id,
+            };
+            answers[row.try_get::<_, i64>(0)? as usize - 1].push((key.key(), row.try_get(3)?));
         }
         answers
             .iter_mut()
@@ -86,14 +93,16 @@ impl Schema {
 #[async_trait]
 impl Database for Schema {
     async fn query(&self, sql: &str, parameters: &[Cell<'_>]) -> Result<Vec<Vec<Value>>> {
-        let connections = if sql.starts_with("SELECT") {
+        let only_reads = sql.starts_with("SELECT");
+        let connections = if only_reads {
             &self.searches
         } else {
             &self.loops
         };
         let sql = sql
             .replace('@', &format!("{}.", self.name))
-            .replace("NOW_MS", NOW_MS);
+            .replace("NOW_MS", NOW_MS)
+            .replace("STARTED_MS", STARTED_MS);
         let parameters: Vec<(&(dyn ToSql + Sync), _)> = parameters
             .iter()
             .map(|cell| match cell {
@@ -108,22 +117,17 @@ impl Database for Schema {
                 .map(|row| (0..row.len()).map(|column| value(row, column)).collect())
                 .collect()
         });
-        Ok(rows.await?)
+        Ok(tokio::select! {
+            rows = rows => rows?,
+            never = frozen::keep_evicting(&self.lookout), if !only_reads => match never {},
+        })
     }
 
     async fn read(&self, reads: Vec<Read>) -> Result<Vec<Rows>> {
-        // The statements are pipelined, so they share one round trip.
-        let tables: Vec<_> = reads
-            .chunk_by(|a, b| a.table.name == b.table.name)
-            .collect();
-        let answers = self.loops.call(async |client| {
-            let mut statements = Vec::new();
-            for reads in &tables {
-                statements.push(self.read_table(client, reads));
-            }
-            try_join_all(statements).await
-        });
-        Ok(answers.await?.into_iter().flatten().collect())
+        let answers = self
+            .loops
+            .call(async |client| self.read_all(client, &reads).await);
+        Ok(answers.await?)
     }
 
     async fn commit(&self, commit: Arc<Commit>) -> Result<(), CommitError> {

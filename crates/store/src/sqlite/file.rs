@@ -111,6 +111,12 @@ impl DatabaseFile {
                     failed(&error)
                 )))
             }
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ReadOnly) => {
+                Err(StoreError::Unusable(format!(
+                    "{}; let the server's user write there, and start it again",
+                    failed(&error)
+                )))
+            }
             Err(error) => Err(StoreError::Failed(failed(&error))),
         }
     }
@@ -158,7 +164,8 @@ impl Database for DatabaseFile {
         let sql = sql
             .replace('@', "")
             .replace('$', "?")
-            .replace("NOW_MS", NOW_MS);
+            .replace("NOW_MS", NOW_MS)
+            .replace("STARTED_MS", "0");
         let parameters: Vec<rusqlite::types::Value> = parameters
             .iter()
             .map(|cell| match *cell {

@@ -2,6 +2,8 @@
 
 mod commit;
 mod file;
+#[cfg(target_os = "linux")]
+mod mounts;
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -48,6 +50,8 @@ impl Sqlite {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder).map_err(unusable)?;
+        #[cfg(target_os = "linux")]
+        mounts::refuse_network(folder)?;
         let lock = File::create(folder.join("lock")).map_err(unusable)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self {

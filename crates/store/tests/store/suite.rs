@@ -304,7 +304,7 @@ async fn tokens_are_kept_by_name(place: Place) {
     assert!(store.delete_token("ci").await.unwrap());
     assert!(store.tokens().await.unwrap().is_empty());
 
-    let now = store.heartbeat().await.unwrap();
+    let (now, _) = store.heartbeat().await.unwrap();
     store.add_pass(b"old", "ci", now - 1, b"x").await.unwrap();
     assert_eq!(store.pass(b"old").await.unwrap(), None);
     assert_eq!(store.take_pass(b"old").await.unwrap(), None);
