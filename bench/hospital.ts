@@ -8,7 +8,7 @@ import type { Payload } from "./peers.ts";
 import { parallel, until } from "./wait.ts";
 import type { Workload } from "./workloads.ts";
 
-const QUEUES = ["mail", "sms", "print", "export"];
+export const QUEUES = ["mail", "sms", "print", "export"];
 const CAUSES = 5;
 const WORKERS = 8;
 const FIELDS = ["category", "type", "code", "signature", "process", "queue", "worker", "target", "code,signature"];
@@ -21,7 +21,7 @@ const ledger = new Ledger();
 const any = (count: number): number => Math.floor(Math.random() * count);
 
 /** Each job fails for one of a few causes, drawn at random, and with numbers of its own in its message. */
-async function failAll(queues: string[]): Promise<void> {
+export async function failAll(queues: string[]): Promise<void> {
   let next = 0;
   await parallel(Math.max(2, queues.length), async () => {
     const queue = queues[next++ % queues.length];

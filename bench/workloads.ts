@@ -1,6 +1,7 @@
 // The workloads. One Node process is both producer and worker.
 import { setTimeout as sleep } from "node:timers/promises";
 import { cluster } from "./cluster.ts";
+import { webConsole } from "./console.ts";
 import { controls } from "./controls.ts";
 import { hospital } from "./hospital.ts";
 import { Ledger } from "./ledger.ts";
@@ -222,6 +223,7 @@ export const workloads: Record<string, Workload> = {
 
   ...controls,
   ...hospital,
+  ...webConsole,
   ...subscriptions,
   ...cluster,
 };

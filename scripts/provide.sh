@@ -26,6 +26,7 @@ provide_system_packages() {
   local missing=()
   command -v cc >/dev/null || missing+=(build-essential)
   command -v openssl >/dev/null || missing+=(openssl)
+  command -v "${CHROMIUM:-chromium}" >/dev/null || missing+=(chromium)
   command -v strace >/dev/null || missing+=(strace)
   compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null || missing+=(postgresql)
   command -v pgbouncer /usr/sbin/pgbouncer >/dev/null || missing+=(pgbouncer)
@@ -45,7 +46,7 @@ provide_python_packages() {
 
 provide_node_packages() {
   # Debian 12 and Ubuntu 24.04 ship Node 18.
-  if ! command -v npm >/dev/null || ! printf 'v20.18.1\n%s\n' "$(node --version)" | sort --check=quiet --version-sort; then
+  if ! command -v npm >/dev/null || ! printf 'v20.19.0\n%s\n' "$(node --version)" | sort --check=quiet --version-sort; then
     if command -v micromamba >/dev/null; then
       micromamba create -q -y -p "$tools/node" -c conda-forge nodejs=24
     else

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::{BlackoutDefinition, ChannelDefinition, Json, QueueDefinition};
 
 macro_rules! kinds {
-    ($($kind:ident($definition:ty): $singular:literal, $plural:literal;)*) => {
+    ($($kind:ident($definition:ty): $singular:tt, $plural:literal;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
         pub enum DefinitionKind {
             $(#[serde(rename = $singular)] $kind,)*

@@ -7,6 +7,8 @@ use crate::{Duration, Id, OpenBreaker, Time};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct Why {
+    /// Where the subjects are. For an id, it may be another than the one that was asked.
+    pub namespace: String,
     /// What the id or name stands for, such as `job 12 (waiting)`. A name may stand for several things.
     pub subjects: Vec<String>,
     /// Empty when nothing holds the work up, or it has ended.

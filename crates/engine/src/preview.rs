@@ -1,34 +1,35 @@
-//! What a definition that is not saved would do.
+//! When a schedule or blackout would act, by its definition alone.
 
 use std::iter::successors;
 
-use weirgate_api::{
-    BlackoutDefinition, BlackoutPreview, Interval, ScheduleDefinition, SchedulePreview, Time,
-};
+use weirgate_api::{BlackoutDefinition, Interval, ScheduleDefinition, Time};
 
 use crate::holds::Periods;
 use crate::rejection::Rejection;
 use crate::schedules::slots_after;
 
-const SHOWN: usize = 10;
-
-pub fn schedule(definition: &ScheduleDefinition, now: i64) -> Result<SchedulePreview, Rejection> {
-    let slots = slots_after(definition, now, SHOWN)?;
-    Ok(SchedulePreview {
-        times: slots.into_iter().map(Time::from_millis).collect(),
-    })
+pub fn runs(
+    definition: &ScheduleDefinition,
+    after: i64,
+    most: usize,
+) -> Result<Vec<Time>, Rejection> {
+    let slots = slots_after(definition, after, most)?;
+    Ok(slots.into_iter().map(Time::from_millis).collect())
 }
 
-pub fn blackout(definition: &BlackoutDefinition, now: i64) -> Result<BlackoutPreview, Rejection> {
+/// The first may have begun before.
+pub fn periods(
+    definition: &BlackoutDefinition,
+    after: i64,
+    most: usize,
+) -> Result<Vec<Interval>, Rejection> {
     let periods = Periods::of(definition)?;
-    let windows = successors(periods.window_after(now), |window| {
+    let windows = successors(periods.window_after(after), |window| {
         periods.window_after(window.to)
     });
-    let periods = windows.take(SHOWN).map(|window| Interval {
+    let intervals = windows.take(most).map(|window| Interval {
         from: Time::from_millis(window.from),
         to: Time::from_millis(window.to),
     });
-    Ok(BlackoutPreview {
-        periods: periods.collect(),
-    })
+    Ok(intervals.collect())
 }

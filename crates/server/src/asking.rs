@@ -36,9 +36,9 @@ impl Hosted {
             Err(refusal) => return Err(refusal.into()),
         };
         match &mut told {
-            Told::Why(Why { subjects, reasons }) if !subjects.is_empty() => {
-                self.complete(reasons, runs_here)
-            }
+            Told::Why(Why {
+                subjects, reasons, ..
+            }) if !subjects.is_empty() => self.complete(reasons, runs_here),
             Told::Queues(queues) => queues
                 .iter_mut()
                 .for_each(|queue| self.complete(&mut queue.status.reasons, runs_here)),

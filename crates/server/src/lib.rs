@@ -4,6 +4,7 @@ mod access;
 mod admin_token;
 mod asking;
 mod cluster;
+mod console;
 mod delivery;
 mod doctor;
 mod driver;

@@ -1,5 +1,22 @@
 // Made by `npm run generate` from the server's OpenAPI document. Do not edit.
 export interface paths {
+    "/api/v1/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get arrivals, completions, faults and backlog over time */
+        get: operations["get_activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/alerts": {
         parameters: {
             query?: never;
@@ -107,6 +124,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/blackout-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get the next periods of a blackout that is not saved */
+        post: operations["preview_blackout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/blackouts": {
         parameters: {
             query?: never;
@@ -157,6 +191,26 @@ export interface paths {
          * @description Its later periods still come.
          */
         post: operations["end_blackout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/calendar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what schedules and blackouts plan for a span of time
+         * @description It goes by their definitions, so it takes no account of pauses. It looks at the first 1,000 schedules.
+         */
+        get: operations["get_calendar"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -247,7 +301,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Check the server, its store and every namespace
+         * Check the server, its store and the caller's namespaces
          * @description It answers with 200 whatever it finds, even while the store is down.
          */
         get: operations["doctor"];
@@ -311,6 +365,26 @@ export interface paths {
         };
         /** Show an event */
         get: operations["get_event"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/failovers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the moves of namespaces between nodes, newest first
+         * @description They are kept for 30 days.
+         */
+        get: operations["list_failovers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -916,6 +990,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/namespaces/{name}/preferred-node": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Run a namespace on this node whenever it can */
+        put: operations["prefer_node"];
+        post?: never;
+        /** Let a namespace run on any node */
+        delete: operations["prefer_no_node"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/namespaces/{name}/resume": {
         parameters: {
             query?: never;
@@ -927,6 +1019,97 @@ export interface paths {
         put?: never;
         /** Resume a namespace */
         post: operations["resume_namespace"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the nodes, each with its role in every namespace */
+        get: operations["list_nodes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes/{node}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a node */
+        get: operations["get_node"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes/{node}/disable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move namespaces off a node, which then never takes over
+         * @description It answers once they have moved, or after 5 s. It is refused if no other node could take them.
+         */
+        post: operations["disable_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes/{node}/drain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move namespaces off a node, which then takes over only if no other can
+         * @description It answers once they have moved, or after 5 s. It is refused if no other node could take them.
+         */
+        post: operations["drain_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes/{node}/enable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a node that is drained, disabled or has stepped back run namespaces again */
+        post: operations["enable_node"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1046,6 +1229,26 @@ export interface paths {
          * @description Null gives a setting its default again.
          */
         patch: operations["amend_process"];
+        trace?: never;
+    };
+    "/api/v1/processes/{process}/elements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count the steps and open faults on each element
+         * @description Elements with neither are left out. It has one page.
+         */
+        get: operations["list_elements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/processes/{process}/instances": {
@@ -1576,6 +1779,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/schedule-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get the next runs of a schedule that is not saved */
+        post: operations["preview_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/schedules": {
         parameters: {
             query?: never;
@@ -1700,6 +1920,68 @@ export interface paths {
         post?: never;
         /** Delete a saved search */
         delete: operations["delete_search"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show who the caller is */
+        get: operations["get_session"];
+        put?: never;
+        /**
+         * Sign in with a token or a link
+         * @description The answer sets a cookie, which stands for the token in requests from the server's own pages.
+         */
+        post: operations["sign_in"];
+        /**
+         * Sign out
+         * @description The session ends on every node. Without one, nothing happens.
+         */
+        delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the settings of the node that answers, and where each came from
+         * @description Secrets are hidden. It has one page.
+         */
+        get: operations["list_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-in-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a link that signs in once, with the caller's rights */
+        post: operations["create_sign_in_link"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2007,7 +2289,7 @@ export interface paths {
         };
         /**
          * Give every reason that something is not moving
-         * @description It takes an id of any namespace, a business key, or a name.
+         * @description It takes an id of any namespace of the caller, a business key, or a name.
          */
         get: operations["why"];
         put?: never;
@@ -2056,6 +2338,41 @@ export interface components {
             start?: string | null;
             /** @description For `start` and `message`. */
             variables?: components["schemas"]["Variables"];
+        };
+        Activity: {
+            /** @description One for each step since the namespace was made, oldest first. The last step is not over yet. */
+            points: components["schemas"]["ActivityPoint"][];
+            /** @description It depends on `within` alone. */
+            step: components["schemas"]["Duration"];
+        };
+        ActivityPoint: {
+            /**
+             * Format: int64
+             * @description Within the step: new jobs, started instances, or events appended to the log.
+             */
+            arrived: number;
+            /** @description When the step began: a multiple of its length since 1970. */
+            at: components["schemas"]["Time"];
+            /**
+             * Format: int64
+             * @description At its end: waiting jobs, unfinished instances, or the events that a subscription is behind.
+             */
+            backlog: number;
+            /**
+             * Format: int64
+             * @description Within the step: completed jobs or instances, or the matches of a subscription.
+             */
+            completed: number;
+            /**
+             * Format: int64
+             * @description Within the step: new faults that need recovery.
+             */
+            faulted: number;
+            /**
+             * Format: int64
+             * @description At its end.
+             */
+            open_faults: number;
         };
         Alert: {
             /** @description The episodes that have not ended, oldest first. */
@@ -2213,6 +2530,10 @@ export interface components {
             /** @description Such as `Europe/Berlin`. The default is UTC. */
             zone?: string | null;
         };
+        BlackoutPreview: {
+            /** @description The next 10, or as many as are left. The first may be on now. */
+            periods: components["schemas"]["Interval"][];
+        };
         BlockedKey: {
             /**
              * Format: int64
@@ -2240,6 +2561,11 @@ export interface components {
             probe: components["schemas"]["Duration"];
             /** @description How long a failure counts. */
             within: components["schemas"]["Duration"];
+        };
+        /** @description What is planned in a span of time, from now on. It names only those that have something in it. */
+        Calendar: {
+            blackouts: components["schemas"]["PlannedPeriods"][];
+            schedules: components["schemas"]["PlannedRuns"][];
         };
         Cause: {
             /** @description What is held up, such as `job 12` or `queue mail`. */
@@ -2278,7 +2604,7 @@ export interface components {
         };
         CheckedNamespace: {
             name: string;
-            /** @description The other server that runs it. Only that one knows its workers, rates and commits. */
+            /** @description The other node that runs it. */
             runs_on?: string | null;
         };
         Checkup: {
@@ -2295,12 +2621,25 @@ export interface components {
         /** @description A batch of CloudEvents. All are appended, in this order, or none. */
         CloudEvents: components["schemas"]["CloudEvent"][];
         /** @enum {string} */
-        DefinitionKind: "Queue" | "Blackout" | "Schedule" | "Channel" | "Policy" | "Process" | "Search" | "Alert" | "Link" | "Subscription";
+        DefinitionKind: "queue" | "blackout" | "schedule" | "channel" | "policy" | "process" | "search" | "alert" | "link" | "subscription";
         /**
          * @description A length of time: `250ms`, `30s`, `5m`, `2h`, `7d`, `1h 30m`, or ISO 8601 (`PT30S`).
          * @example 30s
          */
         Duration: string;
+        ElementCounts: {
+            /**
+             * Format: int64
+             * @description The steps on it, faulted ones included.
+             */
+            active: number;
+            element: string;
+            /**
+             * Format: int64
+             * @description The open faults on it.
+             */
+            faulted: number;
+        };
         Enable: {
             backlog?: components["schemas"]["Backlog"] | null;
             reason?: string | null;
@@ -2335,6 +2674,17 @@ export interface components {
             /** @description What the last check that found it saw. */
             summary: string;
         };
+        /** @description A namespace went from one node to another. */
+        Failover: {
+            at: components["schemas"]["Time"];
+            cause: components["schemas"]["FailoverCause"];
+            from: string;
+            gap?: components["schemas"]["Duration"] | null;
+            namespace: string;
+            to: string;
+        };
+        /** @enum {string} */
+        FailoverCause: "lost" | "stopped" | "drained" | "disabled" | "start_failed" | "preferred" | "spread";
         /** @description What one type of link made of one update. */
         FanOut: {
             at: components["schemas"]["Time"];
@@ -2483,12 +2833,34 @@ export interface components {
             /** @description The id of a timer event. */
             element: string;
         };
+        /** @description Requests since the node started. */
+        Forwarded: {
+            /**
+             * Format: int64
+             * @description From other nodes.
+             */
+            received: number;
+            /**
+             * Format: int64
+             * @description To owners.
+             */
+            sent: number;
+        };
         GoBack: {
             reason?: string | null;
             /** @description The id of an element in the instance's trace. */
             to: string;
             /** @description Variables to set first, as seen from that element. */
             variables?: components["schemas"]["Variables"];
+        };
+        /** @description What a caller may do, where, and until when. */
+        Grant: {
+            expires?: components["schemas"]["Time"] | null;
+            /** @description Null for all. */
+            namespaces?: string[] | null;
+            /** @description Null for all queues, and for what belongs to none. */
+            queues?: string[] | null;
+            role: components["schemas"]["Role"];
         };
         Growth: {
             /** Format: int64 */
@@ -2552,15 +2924,24 @@ export interface components {
         InstanceFilter: {
             before?: components["schemas"]["Moment"] | null;
             business_key?: string | null;
+            /** @description With a step on this element of `process`. With the state `faulted`: with an open fault on it, even if suspended. */
+            element?: string | null;
             process?: string | null;
             /** @description A saved search, which the other fields narrow. */
             search?: string | null;
             since?: components["schemas"]["Moment"] | null;
             state?: components["schemas"]["InstanceState"] | null;
             variable?: components["schemas"]["VariableValue"] | null;
+            /** Format: int32 */
+            version?: number | null;
         };
         /** @enum {string} */
         InstanceState: "active" | "faulted" | "suspended" | "completed" | "cancelled";
+        /** @description It includes `from`, and ends just before `to`. */
+        Interval: {
+            from: components["schemas"]["Time"];
+            to: components["schemas"]["Time"];
+        };
         /** @enum {string} */
         ItemOutcome: "remaining" | "done" | "skipped" | "refused" | "failed_again";
         Job: {
@@ -2768,7 +3149,11 @@ export interface components {
         Namespace: {
             created: components["schemas"]["Time"];
             name: string;
-            /** @description Why this node does not run the namespace now; null when it does. */
+            /** @description The node that runs it now. */
+            owner?: string | null;
+            /** @description The node that runs it whenever that one can. */
+            preferred_node?: string | null;
+            /** @description Why it takes no commands through this node now; null when it does. */
             unavailable?: string | null;
         };
         NewInstance: {
@@ -2841,7 +3226,13 @@ export interface components {
             until?: components["schemas"]["Time"] | null;
         };
         NewToken: {
+            expires?: components["schemas"]["Time"] | null;
             name: string;
+            /** @description The default is all, later ones too. */
+            namespaces?: string[] | null;
+            /** @description Limits it to these queues and their jobs. */
+            queues?: string[] | null;
+            role?: components["schemas"]["Role"] | null;
         };
         /** @description A stored subscription, criteria, or a stored subscription with some of its fields replaced. */
         NewTrial: {
@@ -2877,6 +3268,42 @@ export interface components {
             queue: string;
             worker?: string | null;
         };
+        Node: {
+            /** @description This answer comes from it. */
+            answering: boolean;
+            forwarded: components["schemas"]["Forwarded"];
+            /** @description The last one, by the database's clock. */
+            heartbeat: components["schemas"]["Time"];
+            /** @description How long ago that was. */
+            heartbeat_age: components["schemas"]["Duration"];
+            last_start_error?: components["schemas"]["StartError"] | null;
+            name: string;
+            /** @description Every namespace, by name. */
+            namespaces: components["schemas"]["NodeNamespace"][];
+            state: components["schemas"]["NodeState"];
+            /** @description When its heartbeats began, or went on after a gap. */
+            up_since: components["schemas"]["Time"];
+            /** @description Where other nodes and clients reach it. */
+            url: string;
+            version: string;
+        };
+        NodeChange: {
+            /** @description The default is every namespace, later ones included. */
+            namespace?: string | null;
+            /** @description For the audit trail. */
+            reason?: string | null;
+        };
+        NodeNamespace: {
+            name: string;
+            role: components["schemas"]["NodeRole"];
+        };
+        /**
+         * @description What a node is to a namespace.
+         * @enum {string}
+         */
+        NodeRole: "active" | "standby" | "drained" | "stopping" | "stepped_back" | "disabled" | "down";
+        /** @enum {string} */
+        NodeState: "up" | "drained" | "disabled" | "stopping" | "down";
         /**
          * @description What a faulted job does to the jobs that are ordered behind it.
          * @enum {string}
@@ -2975,6 +3402,24 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_ElementCounts: {
+            items: {
+                /**
+                 * Format: int64
+                 * @description The steps on it, faulted ones included.
+                 */
+                active: number;
+                element: string;
+                /**
+                 * Format: int64
+                 * @description The open faults on it.
+                 */
+                faulted: number;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_Episode: {
             items: {
                 /** @description Such as `faults`, `queue mail` or `no_worker of queue mail`. */
@@ -2989,6 +3434,19 @@ export interface components {
                 notified: string[];
                 /** @description What the last check that found it saw. */
                 summary: string;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Failover: {
+            items: {
+                at: components["schemas"]["Time"];
+                cause: components["schemas"]["FailoverCause"];
+                from: string;
+                gap?: components["schemas"]["Duration"] | null;
+                namespace: string;
+                to: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -3119,8 +3577,36 @@ export interface components {
             items: {
                 created: components["schemas"]["Time"];
                 name: string;
-                /** @description Why this node does not run the namespace now; null when it does. */
+                /** @description The node that runs it now. */
+                owner?: string | null;
+                /** @description The node that runs it whenever that one can. */
+                preferred_node?: string | null;
+                /** @description Why it takes no commands through this node now; null when it does. */
                 unavailable?: string | null;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Node: {
+            items: {
+                /** @description This answer comes from it. */
+                answering: boolean;
+                forwarded: components["schemas"]["Forwarded"];
+                /** @description The last one, by the database's clock. */
+                heartbeat: components["schemas"]["Time"];
+                /** @description How long ago that was. */
+                heartbeat_age: components["schemas"]["Duration"];
+                last_start_error?: components["schemas"]["StartError"] | null;
+                name: string;
+                /** @description Every namespace, by name. */
+                namespaces: components["schemas"]["NodeNamespace"][];
+                state: components["schemas"]["NodeState"];
+                /** @description When its heartbeats began, or went on after a gap. */
+                up_since: components["schemas"]["Time"];
+                /** @description Where other nodes and clients reach it. */
+                url: string;
+                version: string;
             }[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
@@ -3353,6 +3839,18 @@ export interface components {
             next?: string | null;
         };
         /** @description One page of a list. */
+        Page_Setting: {
+            items: {
+                key: string;
+                /** @description `default`, a file with its line, a variable or a flag. */
+                source: string;
+                /** @description Never a secret. Null when it is not set. */
+                value: unknown;
+            }[];
+            /** @description Pass it as `cursor` to get the next page; null on the last one. */
+            next?: string | null;
+        };
+        /** @description One page of a list. */
         Page_StatedDefinition: {
             items: {
                 definition: components["schemas"]["Json"];
@@ -3393,12 +3891,12 @@ export interface components {
         };
         /** @description One page of a list. */
         Page_Token: {
-            items: {
+            items: (components["schemas"]["Grant"] & {
                 created: components["schemas"]["Time"];
                 name: string;
                 /** @description Only in the answer that creates the token. */
                 secret?: string | null;
-            }[];
+            })[];
             /** @description Pass it as `cursor` to get the next page; null on the last one. */
             next?: string | null;
         };
@@ -3477,6 +3975,16 @@ export interface components {
             /** @description Such as `enqueue`. */
             verb: string;
         };
+        PlannedPeriods: {
+            name: string;
+            /** @description The first 50. */
+            periods: components["schemas"]["Interval"][];
+        };
+        PlannedRuns: {
+            name: string;
+            /** @description The first 50. */
+            times: components["schemas"]["Time"][];
+        };
         Policy: {
             name: string;
             settings: components["schemas"]["PolicyDefinition"];
@@ -3500,6 +4008,9 @@ export interface components {
             then?: components["schemas"]["PolicyAction"] | null;
             /** @description A FEEL condition, such as `error.code = "TIMEOUT"`. The default is every failure. */
             when?: string | null;
+        };
+        PreferredNode: {
+            node: string;
         };
         /** @description An error, as `application/problem+json`. */
         Problem: {
@@ -3856,6 +4367,8 @@ export interface components {
             /** @description For a step of a process: variables to set first, as seen from that step. */
             variables?: components["schemas"]["Variables"];
         };
+        /** @enum {string} */
+        Role: "viewer" | "worker" | "producer" | "operator" | "admin";
         RunCounts: {
             /** Format: int64 */
             empty: number;
@@ -3907,6 +4420,10 @@ export interface components {
             /** @description Such as `Europe/Berlin`. The default is UTC. */
             zone?: string | null;
         };
+        SchedulePreview: {
+            /** @description The next 10 runs, or as many as are left. */
+            times: components["schemas"]["Time"][];
+        };
         ScheduleRun: {
             /** @description When it was dealt with. */
             at: components["schemas"]["Time"];
@@ -3935,11 +4452,37 @@ export interface components {
             instances?: components["schemas"]["InstanceFilter"] | null;
             jobs?: components["schemas"]["JobFilter"] | null;
         };
+        /** @description Who the caller is. */
+        Session: components["schemas"]["Grant"] & {
+            /** @description As the audit trail gives it. */
+            name: string;
+            /** @description False when the server runs with `--no-auth`. */
+            sign_in_required: boolean;
+        };
         SetVariables: {
             variables: components["schemas"]["Variables"];
         };
+        Setting: {
+            key: string;
+            /** @description `default`, a file with its line, a variable or a flag. */
+            source: string;
+            /** @description Never a secret. Null when it is not set. */
+            value: unknown;
+        };
         /** @enum {string} */
         Severity: "critical" | "warning" | "notice";
+        /** @description Give one of the two. */
+        SignIn: {
+            /** @description The code of a sign-in link. */
+            link?: string | null;
+            /** @description The secret of a token, or a JWT. */
+            token?: string | null;
+        };
+        SignInLink: {
+            expires: components["schemas"]["Time"];
+            /** @description It opens the console, once, with the rights of whoever asked for it. */
+            url: string;
+        };
         /** @description What receivers check the server's signatures with. */
         SigningSecret: {
             /** @description `whsec_` and base64, as libraries for Standard Webhooks take it. */
@@ -3958,6 +4501,12 @@ export interface components {
             /** Format: int32 */
             version?: number | null;
             wait?: components["schemas"]["Duration"] | null;
+        };
+        StartError: {
+            at: components["schemas"]["Time"];
+            cause: string;
+            namespace: string;
+            retry_at?: components["schemas"]["Time"] | null;
         };
         Started: {
             id: components["schemas"]["Id"];
@@ -4063,7 +4612,7 @@ export interface components {
         Time: string;
         /** @description Each is RFC 3339, or a date and time of the schedule's zone. */
         Times: string | string[];
-        Token: {
+        Token: components["schemas"]["Grant"] & {
             created: components["schemas"]["Time"];
             name: string;
             /** @description Only in the answer that creates the token. */
@@ -4189,6 +4738,8 @@ export interface components {
             to: number;
         };
         Why: {
+            /** @description Where the subjects are. For an id, it may be another than the one that was asked. */
+            namespace: string;
             /** @description Empty when nothing holds the work up, or it has ended. */
             reasons: components["schemas"]["Cause"][];
             /** @description What the id or name stands for, such as `job 12 (waiting)`. A name may stand for several things. */
@@ -4215,6 +4766,42 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_activity: {
+        parameters: {
+            query?: {
+                /** @description How far back: 1h by default, and 30d at most. */
+                within?: string;
+                queue?: string;
+                process?: string;
+                subscription?: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_alerts: {
         parameters: {
             query?: {
@@ -4509,6 +5096,44 @@ export interface operations {
             };
         };
     };
+    preview_blackout: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BlackoutDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlackoutPreview"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_blackouts: {
         parameters: {
             query?: {
@@ -4666,6 +5291,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_calendar: {
+        parameters: {
+            query: {
+                from: string;
+                to: string;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
@@ -5066,6 +5724,38 @@ export interface operations {
             };
         };
     };
+    list_failovers: {
+        parameters: {
+            query?: {
+                /** @description The default is 100, and the most 1,000. */
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Failover"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_faults: {
         parameters: {
             query?: {
@@ -5372,6 +6062,9 @@ export interface operations {
                 /** @description A saved search, which the other fields narrow. */
                 search?: string;
                 process?: string;
+                version?: number;
+                /** @description With a step on this element of `process`. With the state `faulted`: with an open fault on it, even if suspended. */
+                element?: string;
                 state?: "active" | "faulted" | "suspended" | "completed" | "cancelled";
                 business_key?: string;
                 variable?: string;
@@ -6496,6 +7189,70 @@ export interface operations {
             };
         };
     };
+    prefer_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreferredNode"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Namespace"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prefer_no_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Namespace"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     resume_namespace: {
         parameters: {
             query?: never;
@@ -6516,6 +7273,166 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_nodes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Node"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Node"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disable_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NodeChange"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Node"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    drain_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NodeChange"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Node"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enable_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NodeChange"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Node"];
+                };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {
@@ -6861,6 +7778,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProcessDefinition"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_elements: {
+        parameters: {
+            query?: {
+                /** @description The default is all versions together. */
+                version?: number;
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ElementCounts"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
@@ -8263,6 +9215,44 @@ export interface operations {
             };
         };
     };
+    preview_schedule: {
+        parameters: {
+            query?: {
+                /** @description The default is `default`. */
+                namespace?: string;
+            };
+            header?: {
+                /** @description For an hour, a resend with this key gets the first answer and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchedulePreview"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_schedules: {
         parameters: {
             query?: {
@@ -8639,6 +9629,148 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Setting"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_sign_in_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInLink"];
+                };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
             default: {

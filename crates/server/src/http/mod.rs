@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::{Method, StatusCode, Uri};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -24,7 +24,7 @@ pub(crate) use self::caller::{Caller, Filtered, InPath, Segments};
 pub(crate) use self::guard::guard;
 pub(crate) use self::refusal::Refusal;
 use crate::node::Node;
-use crate::{cluster, v1, v2};
+use crate::{cluster, console, v1, v2};
 
 pub(crate) type Answer<T> = Result<axum::Json<T>, Refusal>;
 
@@ -36,7 +36,7 @@ pub(crate) fn router(node: Arc<Node>) -> Router {
         .merge(v1::router())
         .route_layer(from_fn_with_state(node.clone(), guard))
         .nest("/v2", v2::router(&node))
-        .fallback(no_route)
+        .fallback(console_or_nothing)
         .method_not_allowed_fallback(wrong_method);
     let router = match node.store.is_shared() {
         true => router
@@ -61,7 +61,17 @@ async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, &'static str) {
     }
 }
 
-async fn no_route(method: Method, uri: Uri) -> Refusal {
+async fn console_or_nothing(
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let is_read = method == Method::GET || method == Method::HEAD;
+    let file = console::serve(uri.path(), &headers).filter(|_| is_read);
+    file.ok_or_else(|| no_route(method, uri))
+}
+
+fn no_route(method: Method, uri: Uri) -> Refusal {
     Code::NotFound
         .because(format!(
             "there is no route {method} {}; /api/v1/openapi.json lists them",

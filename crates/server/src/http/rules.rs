@@ -49,6 +49,7 @@ const V1: &[Rule] = &[
     ("GET /blackouts/{name}", View, Namespace),
     ("PUT /blackouts/{name}", Operate, Namespace),
     ("POST /blackouts/{name}/end", Operate, Namespace),
+    ("GET /calendar", View, Namespace),
     ("GET /channels", View, Namespace),
     ("DELETE /channels/{name}", DefineTargets, Namespace),
     ("GET /channels/{name}", View, Namespace),

@@ -35,7 +35,11 @@ async fn why(caller: Caller, InPath(what): InPath<String>) -> Answer<Why> {
                 reasons.push(namespace.trouble("unavailable", refusal.rejection.detail));
             }
             let subjects = vec![format!("{what:.200?} (it cannot be looked up now)")];
-            Why { subjects, reasons }
+            Why {
+                namespace: namespace.name.clone(),
+                subjects,
+                reasons,
+            }
         }
         why => why?,
     };
@@ -107,7 +111,10 @@ async fn explain(caller: &Caller, what: &str) -> Result<Why, Refusal> {
 
 async fn ask(namespace: &Hosted, what: &str) -> Result<Why, Refusal> {
     let told = namespace.ask(Question::Why(what.into()));
-    Ok(namespace.promptly(told).await?.why())
+    Ok(Why {
+        namespace: namespace.name.clone(),
+        ..namespace.promptly(told).await?.why()
+    })
 }
 
 /// The newest that have not ended, or else the newest that has.

@@ -1,0 +1,78 @@
+// An editor is a list of fields, each named by its place in the definition, such as `breaker.failures`.
+import { pretty, typedJson } from "../api/json";
+import type { FieldProps, Values } from "../ui/fields";
+
+/** Sets of fields that rule each other out, by their labels. */
+export interface Choice {
+  label: string;
+  among: Record<string, FieldProps[]>;
+}
+
+export type Layout = (FieldProps | Choice)[];
+type Definition = Record<string, unknown>;
+
+const isChoice = (part: FieldProps | Choice): part is Choice => "among" in part;
+
+function valueAt(definition: unknown, name: string): unknown {
+  return name.split(".").reduce((inner, key) => (inner as Definition | undefined)?.[key], definition) ?? undefined;
+}
+
+/** A table that is left empty goes too. */
+function withValue(definition: Definition, [key = "", ...rest]: string[], value: unknown): Definition {
+  const { [key]: old, ...others } = definition;
+  const inner = rest.length > 0 ? withValue((old ?? {}) as Definition, rest, value) : value;
+  const isGone = inner === undefined || (rest.length > 0 && Object.keys(inner as Definition).length === 0);
+  return isGone ? others : { ...others, [key]: inner };
+}
+
+function asText({ kind }: FieldProps, value: unknown): string | undefined {
+  if (value === undefined) return undefined;
+  return (kind === "json" ? pretty(value) : [value].flat().join(", ")) || undefined;
+}
+
+function fromText({ kind, label }: FieldProps, text: string | undefined): unknown {
+  if (!text?.trim()) return undefined;
+  if (kind === "json") return typedJson(label, text);
+  if (kind === "list")
+    return text
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean);
+  return kind === "number" ? Number(text) : text.trim();
+}
+
+const allFields = (layout: Layout): FieldProps[] =>
+  layout.flatMap((part) => (isChoice(part) ? Object.values(part.among).flat() : part));
+
+/** A choice becomes a select under its own label, followed by the chosen fields. */
+export function shownFields(layout: Layout, values: Values): FieldProps[] {
+  return layout.flatMap((part) => {
+    if (!isChoice(part)) return part;
+    const options = Object.keys(part.among).map((label): [string, string] => [label, label]);
+    return [{ name: part.label, label: part.label, options }, ...(part.among[values[part.label] ?? ""] ?? [])];
+  });
+}
+
+/** A set of fields counts as chosen when its first field has a value. */
+export function valuesOf(layout: Layout, definition: object): Values {
+  const values: Values = Object.fromEntries(
+    allFields(layout).map((field) => [field.name, asText(field, valueAt(definition, field.name))]),
+  );
+  for (const { label, among } of layout.filter(isChoice)) {
+    const sets = Object.entries(among);
+    values[label] = (sets.find(([, [first]]) => first && values[first.name]) ?? sets[0])?.[0];
+  }
+  return values;
+}
+
+/** What the editor has no field for, and what was not edited, stays exactly as it was. */
+export function definitionOf<T extends object>(layout: Layout, values: Values, before: Partial<T>): T {
+  const shown = new Set(shownFields(layout, values).map(({ name }) => name));
+  const unedited = valuesOf(layout, before);
+  return allFields(layout).reduce((definition, field) => {
+    const text = shown.has(field.name) ? values[field.name] : undefined;
+    return text === unedited[field.name]
+      ? definition
+      : withValue(definition, field.name.split("."), fromText(field, text));
+  }, before as Definition) as T;
+}
