@@ -66,8 +66,8 @@ test("a blackout and a schedule are added, with their times shown first", async 
   const dialog = page.getByRole("dialog");
   await button(page, "New blackout").click();
   await dialog.getByLabel("Name").fill("backups");
-  await dialog.getByLabel("From").fill("Tue 03:00");
-  await dialog.getByLabel("To", { exact: true }).fill("Tue 05:00");
+  await dialog.getByLabel("Every week from").fill("Tue 03:00");
+  await dialog.getByLabel("Every week to").fill("Tue 05:00");
   await dialog.getByLabel("Queues").fill("mail, reports");
   await expect(dialog.getByRole("listitem").first()).toHaveText(/^Tue.*03:00 to Tue.*05:00$/);
   await expectAccessible(page);

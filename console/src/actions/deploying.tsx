@@ -9,29 +9,33 @@ import { counted } from "../ui/format";
 import { Badge } from "../ui/layout";
 import { Loaded } from "../ui/states";
 
-function apply(client: Client, files: File[], dry_run: boolean): Promise<Schema["Applied"]> {
+function apply(
+  client: Client,
+  files: File[],
+  options: { dry_run?: boolean; overwrite: boolean },
+): Promise<Schema["Applied"]> {
   const form = new FormData();
   for (const file of files) form.append("files", file);
-  // The dialog has listed the live edits that this undoes.
-  return client.post("/apply", { dry_run, overwrite: true }, form);
+  return client.post("/apply", options, form);
 }
 
 export function DeployDialog({ dropped = [] }: { dropped?: File[] }): ReactNode {
   const [files, setFiles] = useState(dropped);
   const key = files.map(({ name, size, lastModified }) => [name, size, lastModified]);
-  const plan = useLive(["dry-run", key], (client) => apply(client, files, true), {
+  const plan = useLive(["dry-run", key], (client) => apply(client, files, { dry_run: true, overwrite: true }), {
     every: false,
     enabled: files.length > 0,
   });
   const changes = plan.data?.items.filter(({ change }) => change !== "unchanged") ?? [];
+  const overwrite = changes.some(({ overwrites }) => overwrites?.length);
   return (
     <Dialog
       title="Deploy"
       confirm={`Apply ${counted(changes.length, "change")}`}
       done="Deployed."
       isReady={plan.isSuccess && !plan.isFetching && changes.length > 0}
-      isDestructive={changes.some(({ overwrites }) => overwrites?.length)}
-      run={(client) => apply(client, files, false)}
+      isDestructive={overwrite}
+      run={(client) => apply(client, files, { overwrite })}
     >
       <label className="drop">
         {files.map(({ name }) => name).join(", ") || "Drop BPMN and TOML files here, or choose them"}

@@ -26,7 +26,7 @@ export function NodeDialog({
     <Dialog
       title={`${words(verb)} ${node} for ${namespace ?? "every namespace"}`}
       confirm={words(verb)}
-      done="The node is changed."
+      done={`${node} is ${verb.replace(/e$/, "")}ed.`}
       isDestructive={verb === "disable"}
       run={(client, { reason }) => client.post(`/nodes/{node}/${verb}`, { node }, { namespace, reason })}
     >

@@ -147,7 +147,7 @@ export function SteerDialog({ id, verb }: { id: string; verb: "pause" | "resume"
     <Dialog
       title={`${words(verb)} recovery ${id}`}
       confirm={`${words(verb)} the recovery`}
-      done="The recovery is changed."
+      done={`Recovery ${id} is ${{ pause: "paused", resume: "resumed", cancel: "cancelled" }[verb]}.`}
       isDestructive={verb === "cancel"}
       run={(client, values) =>
         verb === "resume"

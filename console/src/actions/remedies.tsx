@@ -74,7 +74,7 @@ function leading(label: string, to: string, choices?: Choices): ReactNode {
 
 function buttonFor({ words, options }: Command, namespace: string): ReactNode {
   const [noun = "", verb = "", name = "", element = ""] = words;
-  const reach = { scope: verb, name: name || namespace } as Reach;
+  const reach = { scope: verb, name: verb === "namespace" ? namespace : name } as Reach;
   // Words in capitals are for a person to fill in.
   const proposed = Object.entries(options).filter(([, value]) => !/^[A-Z]+$/.test(value ?? ""));
   const settings: Values = Object.fromEntries(

@@ -61,6 +61,7 @@ const SCHEDULE: Layout = [
       "Recover faults": [
         target("recover", "Saved search"),
         { name: "action.rate", label: "Pace", placeholder: "100/1m" },
+        { name: "action.batch", label: "Batch", kind: "number" },
         { name: "action.max", label: "At most", kind: "number", placeholder: "1000" },
       ],
     },
@@ -108,20 +109,11 @@ export function ScheduleEditor(editing: Editing<Schedule>): ReactNode {
 }
 
 const BLACKOUT: Layout = [
-  {
-    label: "When",
-    among: {
-      "Every week": [
-        { name: "weekly.from", label: "From", placeholder: "Sat 22:00" },
-        { name: "weekly.to", label: "To", placeholder: "Sun 02:00" },
-      ],
-      Once: [
-        { name: "from", label: "From", placeholder: "2030-12-24 18:00" },
-        { name: "to", label: "To", placeholder: "2030-12-27 06:00" },
-      ],
-    },
-  },
   ZONE,
+  { name: "weekly.from", label: "Every week from", placeholder: "Sat 22:00" },
+  { name: "weekly.to", label: "Every week to", placeholder: "Sun 02:00" },
+  { name: "from", label: "Once from", placeholder: "2030-12-24 18:00" },
+  { name: "to", label: "Once to", placeholder: "2030-12-27 06:00" },
   { name: "queues", label: "Queues", kind: "list", hint: "With none of these four, it covers everything." },
   ...["Processes", "Schedules", "Subscriptions"].map(
     (label): FieldProps => ({ name: label.toLowerCase(), label, kind: "list" }),

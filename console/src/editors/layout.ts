@@ -67,10 +67,12 @@ export function valuesOf(layout: Layout, definition: object): Values {
 
 /** What the editor has no field for, and what was not edited, stays exactly as it was. */
 export function definitionOf<T extends object>(layout: Layout, values: Values, before: Partial<T>): T {
-  const shown = new Set(shownFields(layout, values).map(({ name }) => name));
   const unedited = valuesOf(layout, before);
-  return allFields(layout).reduce((definition, field) => {
-    const text = shown.has(field.name) ? values[field.name] : undefined;
+  const isShown = (field: FieldProps, when: Values): boolean =>
+    shownFields(layout, when).some(({ name }) => name === field.name);
+  const touched = allFields(layout).filter((field) => isShown(field, values) || isShown(field, unedited));
+  return touched.reduce((definition, field) => {
+    const text = isShown(field, values) ? values[field.name] : undefined;
     return text === unedited[field.name]
       ? definition
       : withValue(definition, field.name.split("."), fromText(field, text));

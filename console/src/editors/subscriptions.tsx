@@ -36,6 +36,16 @@ const SUBSCRIPTION: Layout = [
     label: "Action",
     among: {
       ...ACTIONS,
+      "Send a message": [
+        ...ACTIONS["Send a message"],
+        { name: "action.ttl", label: "Wait for an instance", placeholder: "Not at all" },
+      ],
+      "Notify a channel": [
+        ...ACTIONS["Notify a channel"],
+        { name: "action.subject", label: "Subject", placeholder: "{{ after.title }}" },
+        { name: "action.body", label: "Text", kind: "code" },
+        { name: "action.to", label: "Other recipients", kind: "json" },
+      ],
       "Patch the record": [
         { name: "action.patch", label: "Patch", kind: "json", required: true },
         { name: "action.linked", label: "Of records linked by" },
