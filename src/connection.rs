@@ -18,6 +18,9 @@ pub struct Connection {
     /// The token [default: the admin token of your own server on this machine]
     #[arg(long, global = true, env = "WEIRGATE_TOKEN", hide_env_values = true)]
     pub token: Option<String>,
+    /// For https: a PEM file with the authority to trust, or the server's own certificate [default: the system's]
+    #[arg(long, global = true, env = "WEIRGATE_CA", value_name = "FILE")]
+    pub ca: Option<String>,
     /// The namespace [default: default]
     #[arg(long, global = true, env = "WEIRGATE_NAMESPACE", value_name = "NAME")]
     pub namespace: Option<String>,
@@ -35,6 +38,7 @@ impl Connection {
         let mut settings = Settings {
             url: self.url.clone(),
             token: filled(self.token.as_deref()),
+            ca: filled(self.ca.as_deref()).map(Into::into),
             namespace: filled(self.namespace.as_deref()),
             retry_for: self.retry_for.unwrap_or(RETRY_FOR).0,
             ..Settings::default()

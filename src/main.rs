@@ -9,19 +9,19 @@ mod import;
 mod input;
 mod lines;
 mod listing;
+mod logs;
 mod output;
 mod signals;
 mod spreadsheet;
 mod text;
+mod trace_parent;
 mod when;
 mod work_filter;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use weirgate_server::LogFormat;
 
 use crate::commands::Command;
 use crate::connection::Connection;
@@ -53,19 +53,10 @@ async fn main() -> ExitCode {
         output,
         connection,
     } = Cli::parse();
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        // It would panic when standard error is a closed pipe.
-        .log_internal_errors(false)
-        .finish()
-        // The libraries' warnings repeat ours, once for each connection and without the cause.
-        .with(
-            Targets::new()
-                .with_target("weirgate", Level::INFO)
-                .with_default(Level::ERROR),
-        )
-        .init();
+    // A server's settings say how it logs.
+    if !matches!(command, Command::Serve(_)) {
+        logs::start(LogFormat::Text);
+    }
     match command.run(&connection, output).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => failure::report(&error, output),

@@ -19,7 +19,7 @@ pub enum Config {
     #[command(
         after_help = "Example:\n  weirgate config show --config base.toml --config production.toml"
     )]
-    Show(Sources),
+    Show(Box<Sources>),
     /// Show what the running server has
     #[command(after_help = "Example:\n  weirgate config running --url http://127.0.0.1:8080")]
     Running,
@@ -54,6 +54,15 @@ pub struct Sources {
     /// The memory in which each namespace keeps rows of the store [default: 64MiB]
     #[arg(long, value_name = "SIZE")]
     cache: Option<String>,
+    /// Speak TLS, with the certificate and its chain in this PEM file; a renewal needs no restart
+    #[arg(long, value_name = "FILE")]
+    tls_cert: Option<String>,
+    /// The PEM file with that certificate's key
+    #[arg(long, value_name = "FILE")]
+    tls_key: Option<String>,
+    /// How the log on standard error is written [default: text]
+    #[arg(long, value_name = "text|json")]
+    log_format: Option<String>,
 }
 
 impl Config {
@@ -120,6 +129,9 @@ impl Sources {
             ("no_auth", &self.no_auth),
             ("start_paused", &self.start_paused),
             ("cache", &self.cache),
+            ("tls.cert", &self.tls_cert),
+            ("tls.key", &self.tls_key),
+            ("log_format", &self.log_format),
         ] {
             if let Some(value) = value {
                 layers.flag(key, value);

@@ -36,9 +36,11 @@ impl Doctor {
 /// A server that cannot be reached is a finding too.
 async fn checkup(client: &Client) -> Result<Checkup, Error> {
     let (server, cause) = match client.doctor().await {
-        Err(Error::Unreachable { server, cause } | Error::Unexpected { server, cause }) => {
-            (server, cause)
-        }
+        Err(
+            Error::Unreachable { server, cause }
+            | Error::Untrusted { server, cause }
+            | Error::Unexpected { server, cause },
+        ) => (server, cause),
         answer => return answer,
     };
     let finding = Finding {

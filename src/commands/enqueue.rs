@@ -9,6 +9,7 @@ use crate::input;
 use crate::lines::{Items, Source};
 use crate::output::Output;
 use crate::text::{Text, count};
+use crate::trace_parent::Trace;
 
 /// Put jobs into a queue: one, or one for each line of a file or pipe
 #[derive(clap::Args)]
@@ -34,6 +35,8 @@ pub struct Enqueue {
     /// Make no job while an unfinished one of this queue has this dedupe key
     #[arg(long, value_name = "KEY", requires = "payload", conflicts_with_all = ["file", "full"])]
     dedupe: Option<String>,
+    #[command(flatten)]
+    trace: Trace,
     #[command(flatten)]
     source: Source,
     /// Each line is a whole job: {"payload", "key"?, "delay"?, "priority"?, "dedupe"?}
@@ -70,12 +73,14 @@ impl Enqueue {
             payload,
             ..NewJob::default()
         };
+        let traceparent = self.trace.parent();
         let with_flags = |job: NewJob| NewJob {
             payload: job.payload,
             key: job.key.or_else(|| self.key.clone()),
             delay: job.delay.or(self.delay),
             priority: job.priority.or(self.priority),
             dedupe: job.dedupe.or_else(|| self.dedupe.clone()),
+            traceparent: job.traceparent.or_else(|| traceparent.clone()),
         };
         let path = match (&self.payload, &self.source.file) {
             (Some(payload), _) => return Ok(Items::one(with_flags(bare(payload.clone())))),

@@ -30,7 +30,9 @@ impl Serve {
             Usage("--token is for clients; a server reads WEIRGATE_ADMIN_TOKEN".into())
         );
         let mut signals = Signals::new()?;
-        let starting = start(self.sources.read()?, Server::is_first_start);
+        let settings = self.sources.read()?;
+        crate::logs::start(settings.log_format);
+        let starting = start(settings, Server::is_first_start);
         // Starting can wait for a database, or for another node to leave it.
         let server = tokio::select! {
             server = starting => server?,
@@ -46,7 +48,7 @@ impl Serve {
 /// Programs that start a server wait for the first line that this prints.
 pub async fn start(settings: Settings, wants_link: fn(&Server) -> bool) -> Result<Server> {
     let server = Server::start(settings).await?;
-    let mut ready = Text::new().line(format!("Listening on http://{}", server.address()));
+    let mut ready = Text::new().line(format!("Listening on {}", server.url()));
     if wants_link(&server) {
         match server.sign_in_link().await {
             Ok(link) => ready = ready.line(format!("Console: {link}")),

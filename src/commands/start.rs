@@ -9,6 +9,7 @@ use crate::input::Vars;
 use crate::lines::{Items, Source};
 use crate::output::Output;
 use crate::text::{Text, count, fields, word};
+use crate::trace_parent::Trace;
 
 /// Start instances of a process: one, or one for each line of a file or pipe
 #[derive(clap::Args)]
@@ -29,6 +30,8 @@ pub struct Start {
     /// Wait this long for the instance to end; the exit status is 1 unless it completed
     #[arg(long, value_name = "DURATION", conflicts_with = "file")]
     wait: Option<Duration>,
+    #[command(flatten)]
+    trace: Trace,
     #[command(flatten)]
     source: Source,
     /// Each line is {"variables"?, "business_key"?}, not an object of variables
@@ -81,6 +84,7 @@ impl Start {
             version: self.version,
             variables: self.vars.under(line.variables),
             business_key: line.business_key.or_else(|| self.business_key.clone()),
+            traceparent: self.trace.parent(),
         }
     }
 
@@ -89,6 +93,7 @@ impl Start {
             version: self.version,
             variables: self.vars.get(),
             business_key: self.business_key,
+            traceparent: self.trace.parent(),
             wait: self.wait,
         };
         let started = client.start_process(&self.process, &start).await?;

@@ -97,7 +97,7 @@ fn any_node_takes_any_request() {
     assert_eq!(leased["jobs"][0]["attempt"], 1);
 
     let asking = |node: &Server| {
-        let client = reqwest::Client::builder().no_proxy();
+        let client = crate::raw::trusting(Vec::new());
         let client = client.redirect(reqwest::redirect::Policy::none());
         let url = format!("{}/api/v1/queues/q/jobs?namespace=default", node.url);
         let post = client.build().unwrap().post(url).bearer_auth(TOKEN);
@@ -109,7 +109,7 @@ fn any_node_takes_any_request() {
     assert_eq!(redirect.headers()["location"], owner.url.clone() + path);
     assert_eq!(asking(owner).status(), 200);
 
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let client = crate::raw::client();
     let link = client.get(format!("{}/link", owner.url)).bearer_auth(TOKEN);
     assert_eq!(runtime.block_on(send(link)).0, 401);
     let ready = client.get(format!("{}/readyz", other.url));

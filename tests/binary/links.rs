@@ -63,7 +63,7 @@ async fn a_users_update_reaches_10_000_incidents_exactly_once_across_a_kill_and_
             .to_string()
             .contains(found)
     );
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let client = crate::raw::client();
     let scrape = client.get(format!("{}/metrics", server.url));
     let metrics = scrape.bearer_auth(TOKEN).send().await.unwrap();
     let series = r#"weirgate_link_events_total{namespace="default",link="assignee"} 10000"#;

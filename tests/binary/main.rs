@@ -31,4 +31,5 @@ mod serve;
 mod session;
 mod settings;
 mod support;
+mod traces;
 mod trouble;

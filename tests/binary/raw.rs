@@ -1,12 +1,22 @@
 //! Calls of the API and of PostgreSQL with no client library's retries in between.
 
+use axum::body::Bytes;
+use axum::http::{HeaderMap, StatusCode, Uri};
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
 use crate::support::{Server, TOKEN};
 
 pub fn client() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().build().unwrap()
+    trusting(Vec::new()).build().unwrap()
+}
+
+/// Without a configuration of TLS, reqwest builds no client at all.
+pub fn trusting(authorities: weirgate_tls::Certificates) -> reqwest::ClientBuilder {
+    let tls = weirgate_tls::client(authorities, Default::default()).with_no_client_auth();
+    reqwest::Client::builder()
+        .tls_backend_preconfigured(tls)
+        .no_proxy()
 }
 
 /// `route` is such as `POST /queues/mail/jobs`. The request has no token yet.
@@ -47,4 +57,21 @@ pub async fn database(server: &Server) -> tokio_postgres::Client {
         .unwrap();
     tokio::spawn(connection);
     client
+}
+
+/// Serves `answer` on loopback until the tests end, and gives the URL, which `answer` gets too.
+pub fn mock(
+    answer: impl Fn(&str, Uri, HeaderMap, Bytes) -> (StatusCode, String) + Clone + Send + Sync + 'static,
+) -> String {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let own = url.clone();
+    let handler = move |uri, headers, body| std::future::ready(answer(&own, uri, headers, body));
+    let serving = async {
+        let listener = tokio::net::TcpListener::from_std(listener).unwrap();
+        axum::serve(listener, axum::Router::new().fallback(handler)).await
+    };
+    std::thread::spawn(|| tokio::runtime::Runtime::new().unwrap().block_on(serving));
+    url
 }

@@ -301,3 +301,12 @@ pub fn text(value: &Value) -> &str {
         .as_str()
         .unwrap_or_else(|| panic!("{value} is not a string"))
 }
+
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

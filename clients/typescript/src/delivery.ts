@@ -11,6 +11,8 @@ const MAX_MESSAGE_LENGTH = 16 << 10;
 export interface ActiveJob<Payload = unknown> extends Omit<LeasedJob, "payload"> {
   /** For a task of a process: an object with the variables that the task sees. */
   payload: Payload;
+  /** The span that the job, or its instance, came from, as W3C Trace Context writes it. */
+  traceparent?: string | null;
   /** Aborted when the job is no longer this worker's: its lease was lost, or `stop` ran out of time. */
   readonly signal: AbortSignal;
 }
@@ -24,15 +26,17 @@ export class Delivery<Payload = unknown> implements ActiveJob<Payload> {
   readonly attempt: number;
   readonly key: LeasedJob["key"];
   readonly task: LeasedJob["task"];
+  readonly traceparent: ActiveJob["traceparent"];
   #controller: AbortController | undefined;
 
-  constructor(job: LeasedJob) {
+  constructor(job: LeasedJob & Pick<ActiveJob, "traceparent">) {
     this.id = job.id;
     this.token = job.token;
     this.payload = job.payload as Payload;
     this.attempt = job.attempt;
     this.key = job.key;
     this.task = job.task;
+    this.traceparent = job.traceparent;
   }
 
   get signal(): AbortSignal {

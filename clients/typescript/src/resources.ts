@@ -185,8 +185,8 @@ export class Tokens extends Resource {
   }
 
   /** Only this answer holds the secret. */
-  create(name: string): Promise<wire.Token> {
-    return this.transport.post("tokens", { name });
+  create(name: string, grant: Omit<wire.NewToken, "name"> = {}): Promise<wire.Token> {
+    return this.transport.post("tokens", { name, ...grant });
   }
 
   delete(name: string): Promise<void> {

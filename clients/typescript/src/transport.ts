@@ -1,5 +1,6 @@
 // HTTP requests over kept connections, sent again while that is safe and may help.
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import type { IncomingHttpHeaders } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, errors } from "undici";
@@ -17,6 +18,8 @@ export interface ClientOptions {
   direct?: boolean;
   /** The default is `WEIRGATE_TOKEN`. */
   token?: string;
+  /** For `https`: the authorities to trust, or the server's own certificate, as PEM. The default is the file that `WEIRGATE_CA` names, or else Node's own. */
+  ca?: string | Buffer;
   /** The default is `default`. */
   namespace?: string;
   /** How long a call keeps trying while the server is away or overloaded. The default is 30,000. */
@@ -70,7 +73,8 @@ export class Transport {
   constructor(options: ClientOptions) {
     const address = options.url ?? (process.env.WEIRGATE_URL || "http://127.0.0.1:8080");
     const token = (options.token ?? process.env.WEIRGATE_TOKEN)?.trim();
-    this.#ways = new Ways(address, options.direct ?? true);
+    const ca = options.ca ?? (process.env.WEIRGATE_CA ? readFileSync(process.env.WEIRGATE_CA) : undefined);
+    this.#ways = new Ways(address, options.direct ?? true, ca);
     this.#namespace = options.namespace;
     this.#headers = token ? ["authorization", `Bearer ${token}`] : [];
     this.#retryForMs = options.retryForMs ?? 30_000;

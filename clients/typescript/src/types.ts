@@ -54,6 +54,7 @@ export type LeasedJob = Schemas["LeasedJob"];
 export type Namespace = Schemas["Namespace"];
 export type NewInstance = Schemas["NewInstance"];
 export type NewJob = Schemas["NewJob"];
+export type NewToken = Schemas["NewToken"];
 export type NewMessage = Schemas["NewMessage"];
 export type NewPause = Schemas["NewPause"];
 export type NewRecovery = Schemas["NewRecovery"];

@@ -7,6 +7,8 @@ const PROBE_MS = 1500;
 /** An owner that could not be used is tried again after this long. */
 const SHUNNED_MS = 60_000;
 
+type Authorities = string | Buffer | undefined;
+
 /** One node, and the connections to it. */
 export class Way {
   readonly origin: string;
@@ -19,7 +21,10 @@ export class Way {
   /** Looks in a row at which it was silent. */
   misses = 0;
 
-  constructor(address: string) {
+  constructor(
+    address: string,
+    private readonly ca: Authorities,
+  ) {
     if (!isUrl(address)) {
       throw new TypeError(`The server's URL must be like http://127.0.0.1:8080, not ${JSON.stringify(address)}`);
     }
@@ -30,7 +35,7 @@ export class Way {
   }
 
   #connect(): Pool {
-    return new Pool(this.origin, { bodyTimeout: BODY_TIMEOUT_MS });
+    return new Pool(this.origin, { bodyTimeout: BODY_TIMEOUT_MS, connect: { ca: this.ca } });
   }
 
   /** The node's id, or undefined if nothing answers. It sends no token. */
@@ -65,6 +70,7 @@ export class Ways {
   /** Those that nodes have named, by URL. */
   readonly #learnt = new Map<string, Way>();
   readonly #direct: boolean;
+  readonly #ca: Authorities;
   #turn = 0;
   #owner: Way | undefined;
   /** The last hint that was followed up, and until when it is not followed up again. */
@@ -72,10 +78,11 @@ export class Ways {
   #watch: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(addresses: string | string[], direct: boolean) {
+  constructor(addresses: string | string[], direct: boolean, ca: Authorities) {
     const all = typeof addresses === "string" ? addresses.split(",") : addresses;
-    this.#given = (all.length > 0 ? all : [""]).map((address) => new Way(address.trim()));
+    this.#given = (all.length > 0 ? all : [""]).map((address) => new Way(address.trim(), ca));
     this.#direct = direct;
+    this.#ca = ca;
     if (this.#given.length > 1) this.#startWatch();
   }
 
@@ -111,7 +118,7 @@ export class Ways {
     this.#hint = hint;
     const [id, address = ""] = text.split(" ");
     if (!isUrl(address) || (from.origin.startsWith("https:") && !address.startsWith("https:"))) return;
-    const way = this.#learnt.get(address) ?? new Way(address);
+    const way = this.#learnt.get(address) ?? new Way(address, this.#ca);
     this.#learnt.set(address, way);
     void way.probe().then((answered) => {
       if (answered !== id || this.#hint !== hint || this.#isClosed) return;

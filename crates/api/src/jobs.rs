@@ -30,6 +30,9 @@ pub struct NewJob {
     /// While an unfinished job of this queue has the same dedupe key, no second one is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dedupe: Option<String>,
+    /// Of W3C Trace Context; it is handed to the worker. The default is the request's header of that name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -69,6 +72,9 @@ pub struct LeasedJob {
     pub key: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task: Option<Task>,
+    /// The span that the job, or its instance, came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
 }
 
 /// The step of a process that a job belongs to.
@@ -227,6 +233,8 @@ pub struct Job {
     pub fault: Option<Id>,
     pub aborted: Option<EndedBy>,
     pub task: Option<Task>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

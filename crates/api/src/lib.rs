@@ -36,6 +36,7 @@ mod searches;
 mod settings;
 mod subscriptions;
 mod token_file;
+mod trace_parent;
 mod watches;
 
 pub use access::*;
@@ -70,6 +71,7 @@ pub use searches::*;
 pub use settings::*;
 pub use subscriptions::*;
 pub use token_file::token_file;
+pub use trace_parent::TraceParent;
 pub use watches::*;
 
 use serde::{Deserialize, Serialize};

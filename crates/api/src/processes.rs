@@ -129,6 +129,9 @@ pub struct NewInstance {
     /// Your name for this instance, such as an order number. It need not be unique.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub business_key: Option<String>,
+    /// Of W3C Trace Context; all jobs of the instance carry it. The default is the request's header of that name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
 }
 
 /// Starts one instance of the process in the path.
@@ -141,6 +144,9 @@ pub struct Start {
     pub variables: Variables,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub business_key: Option<String>,
+    /// Of W3C Trace Context; all jobs of the instance carry it. The default is the request's header of that name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
     /// Wait this long for the instance to end. It goes on if the wait runs out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wait: Option<Duration>,

@@ -25,6 +25,8 @@ pub struct Settings {
     pub token: Option<String>,
     /// Holds the token when `token` is `None`. It is read again after each failed request.
     pub token_file: Option<PathBuf>,
+    /// For `https`: a PEM file with the authorities to trust, or with the server's own certificate. The default is the system's.
+    pub ca: Option<PathBuf>,
     /// The default is the namespace `default`.
     pub namespace: Option<String>,
     /// How long a call is resent after its first transient failure. The default is 30s.
@@ -40,6 +42,7 @@ impl Default for Settings {
             direct: true,
             token: None,
             token_file: None,
+            ca: None,
             namespace: None,
             retry_for: Duration::from_secs(30),
             timeout: Duration::from_secs(30),
@@ -68,8 +71,8 @@ impl Settings {
 
     fn base(url: &str) -> Result<Url, Error> {
         let cause = match Url::parse(url) {
-            Ok(url) if url.scheme() == "http" => return Ok(url),
-            Ok(_) => "this client speaks plain HTTP only".into(),
+            Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
+            Ok(_) => "it begins with neither http:// nor https://".into(),
             Err(error) => error.to_string(),
         };
         Err(Error::Invalid(format!(

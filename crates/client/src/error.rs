@@ -10,6 +10,11 @@ pub enum Error {
     /// Nothing was changed.
     #[error("cannot reach {server}: {cause}; check the URL, and that `weirgate serve` runs there")]
     Unreachable { server: String, cause: String },
+    /// Nothing was sent.
+    #[error(
+        "{server} is not trusted ({cause}); check the URL, and give its authority's certificate with --ca"
+    )]
+    Untrusted { server: String, cause: String },
     /// A command may or may not have taken effect.
     #[error(
         "{server} did not confirm the command ({cause}); it may have taken effect, so look before you send it again"
@@ -36,7 +41,8 @@ impl Error {
     pub fn is_transient(&self) -> bool {
         match self {
             Self::Refused(problem) => problem.retryable,
-            Self::Unreachable { .. } | Self::Unconfirmed { .. } => true,
+            // A worker outlives a certificate that is renewed late.
+            Self::Unreachable { .. } | Self::Untrusted { .. } | Self::Unconfirmed { .. } => true,
             Self::Unexpected { .. } | Self::Invalid(_) => false,
         }
     }

@@ -43,7 +43,17 @@ pub(crate) struct Transport {
 impl Transport {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let bases = settings.bases()?;
+        let trusted = match (
+            &settings.ca,
+            bases.iter().any(|base| base.scheme() == "https"),
+        ) {
+            (Some(path), _) => weirgate_tls::certificates(path).map_err(invalid)?,
+            (None, true) => weirgate_tls::system_authorities(),
+            (None, false) => Vec::new(),
+        };
+        let tls = weirgate_tls::client(trusted, Default::default()).with_no_client_auth();
         let mut http = reqwest::Client::builder()
+            .tls_backend_preconfigured(tls)
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT);
         if settings.loopback_port().is_some() {
@@ -256,7 +266,9 @@ impl<'a> Call<'a> {
 
     fn no_answer(&self, way: &Way, cause: String, was_sent: bool) -> Error {
         let server = server(way);
-        if was_sent && self.changes {
+        if !was_sent && cause.contains("invalid peer certificate") {
+            Error::Untrusted { server, cause }
+        } else if was_sent && self.changes {
             Error::Unconfirmed { server, cause }
         } else {
             Error::Unreachable { server, cause }

@@ -337,6 +337,7 @@ impl Command {
                     limits::name("the process id", &instance.process)?;
                 }
                 limits::key("business_key", instance.business_key.as_deref())?;
+                crate::passages::check(&instance.traceparent)?;
                 limits::variables(&instance.variables)
             }
             Self::Publish(message) => {
@@ -434,5 +435,6 @@ pub(crate) fn check_job(job: &NewJob) -> Checked {
     limits::payload("payload", &job.payload)?;
     limits::key("key", job.key.as_deref())?;
     limits::key("dedupe", job.dedupe.as_deref())?;
+    crate::passages::check(&job.traceparent)?;
     limits::duration("delay", job.delay)
 }

@@ -227,6 +227,20 @@ impl Engine {
         self.tx.purge.rules = rules;
     }
 
+    /// From now on they must be taken.
+    pub fn keep_passages(&mut self) {
+        self.tx.monitor.passages = Some(Vec::new());
+    }
+
+    pub fn take_passages(&mut self) -> Vec<crate::Passage> {
+        self.tx
+            .monitor
+            .passages
+            .as_mut()
+            .map(mem::take)
+            .unwrap_or_default()
+    }
+
     pub fn submit(&mut self, ticket: Ticket, request: Request) {
         let pending = Pending::new(ticket, request, self.now());
         if self.is_open && pending.request.is_question() {

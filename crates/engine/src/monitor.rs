@@ -20,6 +20,7 @@ const STEPS: f64 = 4.0;
 pub(crate) enum Effect {
     Job(Text, JobEvent),
     Log(String),
+    Passage(Box<crate::Passage>),
 }
 
 pub(crate) enum JobEvent {
@@ -37,6 +38,8 @@ pub(crate) enum JobEvent {
 
 #[derive(Default)]
 pub(crate) struct Monitor {
+    /// Those that are committed. `None` while nobody takes them.
+    pub passages: Option<Vec<crate::Passage>>,
     /// It includes queues that workers poll and that do not exist.
     queues: BTreeMap<Text, Watch>,
     next_sweep: i64,
@@ -75,6 +78,12 @@ impl Monitor {
         for run in effects.chunk_by(same_queue) {
             let watch = match &run[0] {
                 Effect::Job(queue, _) => self.watch(queue, now),
+                Effect::Passage(passage) => {
+                    self.passages
+                        .get_or_insert_default()
+                        .push((**passage).clone());
+                    None
+                }
                 Effect::Log(line) => {
                     tracing::info!("{line}");
                     None
@@ -108,7 +117,7 @@ impl Monitor {
                             last: error.clone(),
                         })
                     }
-                    Effect::Log(_) => {}
+                    Effect::Log(_) | Effect::Passage(_) => {}
                 }
             }
         }

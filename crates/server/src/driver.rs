@@ -83,6 +83,9 @@ pub(crate) struct Driver {
 fn new_engine(surroundings: &Surroundings) -> Engine {
     let mut engine = Engine::new(surroundings.cache_bytes);
     engine.set_purge_rules(surroundings.purge.clone());
+    if surroundings.traces.is_some() {
+        engine.keep_passages();
+    }
     engine
 }
 
@@ -417,6 +420,11 @@ impl Driver {
             }
             if let Some(caller) = self.callers.remove(&ticket) {
                 let _ = caller.send(Parcel::new(answer, &self.mailbox));
+            }
+        }
+        if let Some(traces) = &self.surroundings.traces {
+            for passage in self.engine.take_passages() {
+                traces.record(&self.name, passage);
             }
         }
     }

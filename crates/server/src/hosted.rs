@@ -21,6 +21,7 @@ pub(crate) struct Surroundings {
     pub pause: watch::Receiver<Option<Pause>>,
     pub cache_bytes: usize,
     pub purge: weirgate_engine::purge::Rules,
+    pub traces: Option<Arc<crate::traces::Traces>>,
 }
 
 pub(crate) enum Message {

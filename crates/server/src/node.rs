@@ -18,6 +18,8 @@ use crate::hosted::{Hosted, Surroundings, unavailable};
 use crate::http::{Admission, Refusal};
 use crate::presence::Presence;
 use crate::settings::Settings;
+use crate::tls::Certificate;
+use crate::traces::Traces;
 use crate::{inbox, watcher};
 
 pub(crate) const DEFAULT_NAMESPACE: &str = "default";
@@ -26,10 +28,15 @@ const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 pub(crate) struct Node {
     pub store: Store,
     pub address: SocketAddr,
+    /// That address, with its scheme.
+    pub url: String,
     /// Where links lead, without a slash at its end.
     pub public_url: String,
     /// `None` when the server asks for no token.
     pub access: Option<Access>,
+    /// `None` when the listener has no TLS.
+    pub certificate: Option<Arc<Certificate>>,
+    pub traces: Option<Arc<Traces>>,
     pub admission: Admission,
     pub shown_settings: Vec<weirgate_api::Setting>,
     pub presence: Arc<Presence>,
@@ -55,7 +62,9 @@ impl Node {
         store.add_namespace(DEFAULT_NAMESPACE).await?;
         let presence = Arc::new(Presence::new(store.clone()));
         let access = match admin_secret {
-            Some(secret) => Some(Access::load(&store, presence.clone(), secret).await?),
+            Some(secret) => {
+                Some(Access::load(&store, presence.clone(), secret, &settings.oidc).await?)
+            }
             None => None,
         };
         let pause = watch::Sender::new(store.pause().await?).into();
@@ -67,8 +76,11 @@ impl Node {
             store,
             address,
             public_url: (settings.public_url.clone())
-                .unwrap_or_else(|| format!("http://{address}")),
+                .unwrap_or_else(|| url_for_people(settings, address)),
+            url: format!("{}://{address}", settings.tls.scheme()),
             access,
+            certificate: settings.tls.certificate.clone(),
+            traces: Traces::start(settings).map_err(StoreError::Unusable)?,
             admission: Admission::default(),
             shown_settings: settings.shown(),
             cache_bytes: settings.cache_bytes,
@@ -82,6 +94,12 @@ impl Node {
             node.stop_namespaces().await;
             return Err(error);
         }
+        let own = node.clone();
+        node.courier.spawn_until_stopping(async move {
+            if let Some(access) = &own.access {
+                access.follow_provider().await;
+            }
+        });
         Ok(node)
     }
 
@@ -160,6 +178,7 @@ impl Node {
                     pause: self.pause.lock().await.subscribe(),
                     cache_bytes: self.cache_bytes,
                     purge: self.purge.clone(),
+                    traces: self.traces.clone(),
                 };
                 let hosted = match Hosted::start(&self.store, &entry, surroundings).await {
                     Err(error) if self.store.is_shared() => {
@@ -261,6 +280,15 @@ impl Node {
             .and(self.refresh_pause().await)
             .and(self.host_new_namespaces().await)
             .and(self.steer().await.map(drop))
+    }
+}
+
+/// No browser opens 0.0.0.0.
+fn url_for_people(settings: &Settings, address: SocketAddr) -> String {
+    let (scheme, host) = (settings.tls.scheme(), gethostname::gethostname());
+    match address.ip().is_unspecified() {
+        true => format!("{scheme}://{}:{}", host.display(), address.port()),
+        false => format!("{scheme}://{address}"),
     }
 }
 

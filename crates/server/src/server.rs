@@ -19,6 +19,7 @@ use crate::admin_token::AdminToken;
 use crate::http;
 use crate::node::Node;
 use crate::settings::Settings;
+use crate::tls::{Certificate, TlsListener};
 use crate::waiting::Waiting;
 
 /// How long answers may take to leave at shutdown.
@@ -50,7 +51,7 @@ impl Server {
             ))
         })?;
         let name = format!("{} ({address})", gethostname::gethostname().display());
-        let waiting = Waiting::new();
+        let waiting = Waiting::new(&settings);
         let start = async {
             let open =
                 || Store::open_with(location, &name, settings.postgres_connections).err_into();
@@ -59,13 +60,22 @@ impl Server {
                 .insist(|| start_node(store.clone(), address, &settings))
                 .await
         };
+        let certificate = || settings.tls.certificate.clone();
         let meanwhile = |router, stopped| match listener.try_clone() {
-            Ok(listener) => drop(serve(listener, router, stopped)),
+            Ok(listener) => drop(serve(listener, certificate(), router, stopped)),
             Err(error) => tracing::warn!("requests wait until the server has started: {error}"),
         };
         let (node, admin_token) = waiting.during(start, meanwhile).await?;
         let (stop_http, stopped) = oneshot::channel();
-        let http = serve(listener, http::router(node.clone()), stopped);
+        let http = serve(listener, certificate(), http::router(node.clone()), stopped);
+        if node.public_url.starts_with("http:")
+            && !address.ip().is_loopback()
+            && node.certificate.is_none()
+        {
+            tracing::warn!(
+                "tokens cross the network unencrypted; set tls.cert and tls.key, or put a proxy in front"
+            );
+        }
         let upkeep = tokio::spawn(node.clone().keep_up());
         Ok(Self {
             node,
@@ -76,8 +86,8 @@ impl Server {
         })
     }
 
-    pub fn address(&self) -> SocketAddr {
-        self.node.address
+    pub fn url(&self) -> &str {
+        &self.node.url
     }
 
     /// `None` with `no_auth`.
@@ -122,6 +132,9 @@ impl Server {
             tracing::warn!("another node must wait a few seconds to take over: {error}");
         }
         self.node.cluster.tell_peers().await;
+        if let Some(traces) = self.node.traces.clone() {
+            traces.flush().await;
+        }
     }
 }
 
@@ -171,15 +184,27 @@ async fn start_node(
 
 fn serve(
     listener: TcpListener,
+    certificate: Option<Arc<Certificate>>,
     router: Router,
     stopped: oneshot::Receiver<()>,
 ) -> JoinHandle<std::io::Result<()>> {
     tokio::spawn(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        axum::serve(listener, router)
-            .with_graceful_shutdown(async { drop(stopped.await) })
-            .await
+        let stopped = async { drop(stopped.await) };
+        match certificate {
+            Some(certificate) => {
+                let listener = TlsListener::new(listener, certificate);
+                axum::serve(listener, router)
+                    .with_graceful_shutdown(stopped)
+                    .await
+            }
+            None => {
+                axum::serve(listener, router)
+                    .with_graceful_shutdown(stopped)
+                    .await
+            }
+        }
     })
 }
 

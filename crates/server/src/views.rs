@@ -74,6 +74,7 @@ pub(crate) fn leased(deliveries: Vec<Delivery>) -> api::Leased {
         payload,
         attempt: job.attempt,
         key: string(&job.key),
+        traceparent: string(&job.traceparent),
         task: job.task.as_ref().map(|of_job| task(of_job, headers)),
     };
     api::Leased {
@@ -104,6 +105,7 @@ pub(crate) fn job(job: &Job, queue: &Queue, blobs: &Blobs) -> api::Job {
         errors: attempts(&job.errors),
         fault: None,
         aborted: None,
+        traceparent: string(&job.traceparent),
         task: job.task.as_ref().map(|of_job| task(of_job, Vec::new())),
     };
     match &job.standing {

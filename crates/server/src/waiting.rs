@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use axum::routing::get;
 use tokio::sync::watch;
 use weirgate_api::{Checkup, Finding, Severity};
 use weirgate_engine::Code;
 use weirgate_store::StoreError;
 
+use crate::access::hash;
 use crate::http::Refusal;
+use crate::http::credentials::presented_secret;
 use crate::server::StartError;
+use crate::settings::Settings;
 
 const PAUSE: Duration = Duration::from_millis(250);
 /// A quicker start keeps its first callers in the listener's backlog, and refuses none.
@@ -21,12 +24,26 @@ const QUICK_START: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(crate) struct Waiting {
     cause: watch::Sender<String>,
+    is_on_loopback: bool,
+    /// The only token that can be checked without the store.
+    admin: Option<[u8; 32]>,
 }
 
 impl Waiting {
-    pub fn new() -> Self {
+    pub fn new(settings: &Settings) -> Self {
         Self {
+            is_on_loopback: settings.listen.ip().is_loopback(),
+            admin: settings.admin_token.as_deref().map(hash),
             cause: watch::Sender::new("it has not answered yet".into()),
+        }
+    }
+
+    /// The cause may name the database's host and user, which are not for strangers.
+    fn cause_for(&self, headers: &HeaderMap) -> String {
+        let is_admin = presented_secret(headers).is_some_and(|it| Some(hash(&it)) == self.admin);
+        match self.is_on_loopback || is_admin {
+            true => self.cause.borrow().clone(),
+            false => "its log gives the cause".into(),
         }
     }
 
@@ -72,20 +89,20 @@ impl Waiting {
     }
 }
 
-async fn refuse(State(waiting): State<Waiting>) -> Refusal {
-    let cause = waiting.cause.borrow().clone();
+async fn refuse(State(waiting): State<Waiting>, headers: HeaderMap) -> Refusal {
+    let cause = waiting.cause_for(&headers);
     let detail = format!("nothing was changed: this server waits for its store: {cause}");
     Code::Unavailable.because(detail).into()
 }
 
-async fn checkup(State(waiting): State<Waiting>) -> axum::Json<Checkup> {
+async fn checkup(State(waiting): State<Waiting>, headers: HeaderMap) -> axum::Json<Checkup> {
     let finding = Finding {
         code: "store_awaited".into(),
         severity: Severity::Critical,
         namespace: None,
         about: "this server".into(),
         detail: "it has not reached its store since it started, and refuses every request".into(),
-        evidence: vec![waiting.cause.borrow().clone()],
+        evidence: vec![waiting.cause_for(&headers)],
         remedy:
             "Start the database, or mend what the error names; the server then goes on by itself."
                 .into(),
@@ -96,4 +113,26 @@ async fn checkup(State(waiting): State<Waiting>) -> axum::Json<Checkup> {
         needs_person: true,
         namespaces: Vec::new(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn beyond_loopback_only_the_admin_learns_the_cause() {
+        let mut settings = Settings::default();
+        (settings.listen, settings.admin_token) =
+            ("0.0.0.0:0".parse().unwrap(), Some("right".into()));
+        let waiting = Waiting::new(&settings);
+        for (shown, cause) in [
+            ("Bearer right", "not answered"),
+            ("Bearer wrong", "its log"),
+            ("", "its log"),
+        ] {
+            let headers =
+                HeaderMap::from_iter([(axum::http::header::AUTHORIZATION, shown.parse().unwrap())]);
+            assert!(waiting.cause_for(&headers).contains(cause), "{shown}");
+        }
+    }
 }

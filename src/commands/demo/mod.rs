@@ -48,7 +48,7 @@ impl Demo {
 /// Ends only with an error.
 async fn keep_shop(server: &Server, outage: Option<u32>) -> Result<()> {
     let settings = Settings {
-        url: format!("http://{}", server.address()),
+        url: server.url().into(),
         token: server.admin_token().map(str::to_owned),
         ..Settings::default()
     };

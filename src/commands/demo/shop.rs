@@ -120,6 +120,7 @@ impl Shop {
                 version: None,
                 variables: Json::of(&variables)?.parse()?,
                 business_key: Some(number),
+                traceparent: None,
             });
         }
         for instances in instances.chunks(1000) {

@@ -18,6 +18,7 @@ use weirgate_client::{Failure, Outcome};
 use crate::input::MAX_PAYLOAD_BYTES;
 use crate::output;
 use crate::text::{Cell, Text};
+use crate::trace_parent::VARIABLE;
 
 /// Half of what the server keeps of a message.
 const KEPT_STDERR_BYTES: usize = 8 << 10;
@@ -103,6 +104,8 @@ impl Program {
             .env("WEIRGATE_ATTEMPT", job.attempt.to_string())
             .env("WEIRGATE_JOB_KEY", job.key.cell().replace('\0', "\u{fffd}"))
             .env("WEIRGATE_TASK", task.cell())
+            .env_remove(VARIABLE)
+            .envs(job.traceparent.iter().map(|parent| (VARIABLE, parent)))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

@@ -1,13 +1,15 @@
 //! Roles, limits, sessions and the other ways in.
 
 mod limits;
+mod oidc;
 mod sessions;
+mod tls;
 mod walk;
 
 use serde_json::Value;
 
 use crate::raw::{request, send, succeed};
-use crate::support::{Server, text};
+use crate::support::{Ran, Server, Shell, text};
 
 /// Makes a token, and gives its secret.
 async fn token(server: &Server, new: Value) -> String {
@@ -28,4 +30,24 @@ async fn until_status(status: u16, request: reqwest::RequestBuilder) {
     tokio::time::timeout(crate::support::PATIENCE, waiting)
         .await
         .unwrap();
+}
+
+fn openssl(shell: &Shell, line: &str) -> String {
+    let mut command = std::process::Command::new("openssl");
+    Ran::of(
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(&shell.home),
+    )
+    .exits(0, "")
+    .stdout
+}
+
+/// The doctor's finding with this code, as JSON.
+fn finding(server: &Server, code: &str) -> Option<String> {
+    let checkup = server.shell.run("doctor --json").json();
+    let mut findings = checkup["findings"].as_array().unwrap().iter();
+    findings
+        .find(|finding| finding["code"] == code)
+        .map(Value::to_string)
 }

@@ -56,7 +56,7 @@ fn findings(server: &Server) -> Vec<String> {
 }
 
 async fn get(url: &str) -> String {
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let client = crate::raw::client();
     client
         .get(url)
         .bearer_auth(TOKEN)

@@ -4,7 +4,7 @@ use super::{apply, counted, enqueue};
 use crate::support::{Server, TOKEN, fresh_database};
 
 pub(super) async fn scrape(server: &Server, token: &str) -> (u16, String) {
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let client = crate::raw::client();
     let request = client.get(format!("{}/metrics", server.url));
     let response = request.bearer_auth(token).send().await.unwrap();
     (response.status().as_u16(), response.text().await.unwrap())

@@ -31,7 +31,7 @@ fn a_start_that_waiting_cannot_help_ends_with_its_cause() {
     is_refused(&format!("{own}?sslmode=sure"), "sslmode is disable, prefer");
     is_refused(
         &format!("{own}?sslrootcert=gone.pem"),
-        "cannot read sslrootcert gone.pem",
+        "sslrootcert: cannot read gone.pem",
     );
     is_refused("postgres:///work", "names no host");
     drop(Server::on(&url));

@@ -15,18 +15,9 @@ use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use crate::raw::request;
-use crate::support::{PATIENCE, Process, Shell, TOKEN, text};
+use crate::support::{PATIENCE, Process, Shell, TOKEN, eventually, text};
 
 const LEASE: Duration = Duration::from_secs(2);
-
-#[track_caller]
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !holds() {
-        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
 
 /// The doctor may still miss a worker for the test's jobs.
 #[track_caller]

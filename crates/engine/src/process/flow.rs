@@ -163,7 +163,8 @@ impl Run<'_> {
                     retries,
                     business_key: self.instance.business_key.clone(),
                 };
-                step.job = Some(queue::add_task(self.tx, &queue, task)?);
+                let traceparent = self.instance.traceparent.clone();
+                step.job = Some(queue::add_task(self.tx, &queue, task, traceparent)?);
             }
             Kind::Subprocess { start } => {
                 step.active = 1;

@@ -17,6 +17,7 @@ use crate::data::{
 use crate::due::{Due, Errand};
 use crate::hospital::Actor;
 use crate::log::{Lineage, feed};
+use crate::passages::{self, Stage};
 use crate::purge::{Owner, Relic};
 use crate::rejection::{Code, Handled, Rejection, Stop};
 use crate::tx::Tx;
@@ -57,6 +58,8 @@ pub struct Instance {
     /// Set if the action of a subscription started it.
     #[n(13)]
     pub lineage: Option<Box<Lineage>>,
+    #[n(14)]
+    pub traceparent: Option<Text>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -126,6 +129,9 @@ impl Instance {
             return Ok(());
         }
         feed::instance_ended(tx, &self)?;
+        passages::note(tx, &self.traceparent, self.started, || {
+            Stage::Instance(self.clone())
+        });
         if let Some(key) = &self.start_key {
             tx.delete::<Claim>(Claim::start_lock(&self.process, key));
             Due::schedule(
@@ -195,6 +201,7 @@ pub(super) struct Launch<'a> {
     pub variables: &'a Variables,
     /// The result of the start event.
     pub message: &'a Variables,
+    pub traceparent: Option<Text>,
 }
 
 pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
@@ -205,6 +212,7 @@ pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
         start_key,
         variables,
         message,
+        traceparent,
     } = launch;
     let (id, now) = (tx.new_id(), tx.now());
     let first_key = Key::from(Packed::new().int(id));
@@ -228,6 +236,7 @@ pub(super) fn launch(tx: &mut Tx, launch: Launch) -> Handled<i64> {
         lineage: tx.lineage.map(Box::new),
         business_key,
         start_key,
+        traceparent,
         recording: super::Settings::recording(tx, &definition.process)?,
     };
     feed::instance_started(tx, &instance)?;
@@ -276,6 +285,7 @@ pub(crate) fn start(tx: &mut Tx, new: &NewInstance, definition: Option<i64>) -> 
             start_key: None,
             variables: &new.variables,
             message: &Variables::default(),
+            traceparent: passages::kept(&new.traceparent),
         },
     )?;
     let (process, version) = (definition.process.to_string(), definition.version);
@@ -299,6 +309,7 @@ pub(crate) fn start_by_timer(tx: &mut Tx, process: &str, element: &str) -> Handl
             start_key: None,
             variables: &nothing,
             message: &nothing,
+            traceparent: None,
         },
     )
 }

@@ -414,6 +414,7 @@ fn start_by_message(
             start_key,
             variables: &Variables::default(),
             message,
+            traceparent: None,
         },
     )
 }

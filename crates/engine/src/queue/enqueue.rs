@@ -4,10 +4,10 @@ use weirgate_api::{Duration, Id, Ids, Json, NewJob};
 
 use super::transition::{after_delay, save, save_at};
 use super::{Job, Queue, Standing, Task, depth};
-use crate::Reply;
 use crate::data::{Claim, Content, Text};
 use crate::rejection::{Code, Handled};
 use crate::tx::Tx;
+use crate::{Reply, passages};
 
 pub(crate) fn enqueue(tx: &mut Tx, queue: &str, jobs: &[NewJob]) -> Handled<Reply> {
     let queue = Queue::open(tx, queue)?;
@@ -52,6 +52,7 @@ fn add(tx: &mut Tx, queue: &Queue, new: &NewJob, undelayed: Standing) -> Handled
         payload: Some(Content::keep(tx, &new.payload)),
         key: new.key.as_deref().map(Text::from),
         dedupe: new.dedupe.as_deref().map(Text::from),
+        traceparent: passages::kept(&new.traceparent),
         ..new_job(tx, queue)
     };
     let id = job.id;
@@ -62,10 +63,16 @@ fn add(tx: &mut Tx, queue: &Queue, new: &NewJob, undelayed: Standing) -> Handled
 }
 
 /// Makes the job for a step of a process, and returns its id.
-pub(crate) fn add_task(tx: &mut Tx, queue: &str, task: Task) -> Handled<i64> {
+pub(crate) fn add_task(
+    tx: &mut Tx,
+    queue: &str,
+    task: Task,
+    traceparent: Option<Text>,
+) -> Handled<i64> {
     let queue = Queue::open(tx, queue)?;
     let job = Job {
         task: Some(Box::new(task)),
+        traceparent,
         standing: depth::first_standing(&queue),
         ..new_job(tx, &queue)
     };

@@ -67,6 +67,8 @@ pub struct Job {
     /// How many faults have led to it, if a subscription to faults made it.
     #[n(19)]
     pub earlier_faults: Option<u8>,
+    #[n(20)]
+    pub traceparent: Option<Text>,
 }
 
 #[derive(Debug, Clone, Default, Encode, Decode)]

@@ -9,6 +9,7 @@ use super::{Job, Queue, Ruling, Standing, breaker, bundle, depth, lane};
 use crate::activity;
 use crate::data::{Claim, Finished, Text};
 use crate::monitor::{Effect, JobEvent};
+use crate::passages::{self, Stage};
 use crate::purge;
 use crate::rejection::Handled;
 use crate::tx::Tx;
@@ -132,6 +133,19 @@ fn count_in_namespace(tx: &mut Tx, before: Option<&Job>, job: &Job) {
 }
 
 fn observe(tx: &mut Tx, queue: &Queue, before: Option<&Job>, job: &Job) {
+    if job.lease().is_some() {
+        passages::note(tx, &job.traceparent, job.since, || Stage::Wait(job.clone()));
+    } else if let Some(leased) = before.filter(|before| before.lease().is_some()) {
+        // A job that is released goes back to its earlier attempt, whose error is not this one's.
+        let error = || {
+            job.current_error()
+                .filter(|error| error.number == leased.attempt)
+                .cloned()
+        };
+        passages::note(tx, &job.traceparent, leased.since, || {
+            Stage::Attempt(leased.clone(), error())
+        });
+    }
     let is_out = |job: &Job| job.is_finished() || matches!(job.standing, Standing::Faulted { .. });
     let (elapsed, counts) = (tx.now() - job.since, queue.counts());
     let backlog = counts.waiting - counts.delayed - counts.held;

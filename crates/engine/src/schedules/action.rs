@@ -157,6 +157,7 @@ pub(super) fn perform(tx: &mut Tx, schedule: &str, action: &Action, slot: i64) -
                 version: None,
                 variables,
                 business_key: action.key.clone(),
+                traceparent: None,
             };
             Ok(process::start(tx, &instance, None)?.started().instance)
         }

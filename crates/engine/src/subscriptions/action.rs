@@ -208,6 +208,7 @@ impl Action {
                     version: None,
                     variables,
                     business_key: key,
+                    traceparent: None,
                 };
                 process::start(tx, &instance, None).map(drop)
             }

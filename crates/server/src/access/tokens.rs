@@ -1,6 +1,7 @@
 //! The store's tokens as this node last saw them. The store keeps only hashes of the secrets.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, RwLock};
 use std::time::Instant;
 
@@ -40,6 +41,7 @@ pub(crate) fn grant_of(token: &TokenEntry) -> Option<Grant> {
 
 pub(super) struct Tokens {
     known: RwLock<HashMap<Hash, Arc<Identity>>>,
+    pub lives: RwLock<Vec<(String, Range<i64>)>>,
     /// An admin token that was given at start-up, and is not in the store.
     given: Option<Hash>,
     /// When the last reading began. The lock keeps an older list from replacing a newer one.
@@ -52,6 +54,7 @@ impl Tokens {
         let stored = store.tokens().await?;
         let tokens = Self {
             known: RwLock::default(),
+            lives: RwLock::default(),
             given: Some(admin).filter(|_| stored.iter().all(|token| token.hash != admin)),
             read: Default::default(),
         };
@@ -67,7 +70,15 @@ impl Tokens {
             return Ok(());
         }
         let began = Instant::now();
-        let stored = store.tokens().await?.into_iter().filter_map(|token| {
+        let stored = store.tokens().await?;
+        let life = |token: &TokenEntry| {
+            Some((
+                token.name.clone(),
+                token.created..grant_of(token)?.expires?.millis(),
+            ))
+        };
+        *self.lives.write().expect("no holder panics") = stored.iter().filter_map(life).collect();
+        let stored = stored.into_iter().filter_map(|token| {
             let grant = grant_of(&token)?;
             Some((Hash::try_from(token.hash).ok()?, token.name, grant))
         });

@@ -26,7 +26,9 @@ pub(crate) async fn profile(settings: &Settings, listening: SocketAddr) -> Profi
     };
     Profile {
         name: settings.node_name.clone().unwrap_or(name),
-        url: (settings.node_url.clone()).unwrap_or(format!("http://{reached_at}")),
+        url: (settings.node_url.clone())
+            .unwrap_or(format!("{}://{reached_at}", settings.tls.scheme())),
+        certificate: (settings.tls.certificate.as_ref()).map(|own| own.fingerprint()),
         version: env!("CARGO_PKG_VERSION").into(),
         link_secret: new_secret(),
         ..Profile::default()

@@ -9,21 +9,20 @@ use std::time::{Duration, Instant};
 use axum::http::header::{AUTHORIZATION, CONNECTION, UPGRADE};
 use axum::http::{self, StatusCode};
 use bytes::Bytes;
-use http_body_util::Empty;
+use http_body_util::Full;
 use hyper::upgrade::Upgraded;
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::TokioExecutor;
 use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use weirgate_engine::Rejection;
 use weirgate_store::Member;
+use weirgate_tls::Check;
 
 use super::frames::{PROTOCOL, carry, empty, frame};
 use super::{Errand, LINK_PATH};
 use crate::asking::within;
+use crate::outbound::{client_trusting, root_cause};
 
 const DIALING: Duration = Duration::from_secs(2);
 /// All who waited for a failed attempt to connect share its outcome.
@@ -198,14 +197,14 @@ impl Peer {
     }
 
     async fn dial(&self) -> Result<Upgraded, Box<dyn Error + Send + Sync>> {
-        let mut connector = HttpConnector::new();
-        connector.set_nodelay(true);
+        // The catalog vouches for the node, so its certificate need not name the address at which it is reached.
+        let fingerprint = self.state().certificate.clone().unwrap_or_default();
+        let client = client_trusting(Vec::new(), Check::Fingerprint(fingerprint));
         let request = http::Request::get(format!("{}{LINK_PATH}", self.url))
             .header(AUTHORIZATION, format!("Bearer {}", self.secret))
             .header(CONNECTION, "upgrade")
             .header(UPGRADE, PROTOCOL)
-            .body(Empty::<Bytes>::new())?;
-        let client = Client::builder(TokioExecutor::new()).build(connector);
+            .body(Full::default())?;
         let response = client.request(request).await?;
         match response.status() {
             StatusCode::SWITCHING_PROTOCOLS => Ok(hyper::upgrade::on(response).await?),
@@ -234,9 +233,4 @@ impl Peer {
         });
         link
     }
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let causes = std::iter::successors(Some(error), |error| (*error).source());
-    causes.last().unwrap_or(error).to_string()
 }

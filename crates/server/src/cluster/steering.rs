@@ -127,8 +127,9 @@ impl Node {
             forwarded.received += hosted.seat.forwarded().received;
             hosted.seat.recent_traffic(hosted.requests_taken());
         }
+        let certificate = self.certificate.as_ref().map(|own| own.fingerprint());
         self.store.with_profile(|profile| {
-            profile.forwarded = forwarded;
+            (profile.forwarded, profile.certificate) = (forwarded, certificate);
             std::mem::replace(&mut profile.start_errors, errors) != profile.start_errors
         })
     }

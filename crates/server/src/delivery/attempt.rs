@@ -70,6 +70,11 @@ impl Attempt {
                 .as_ref()
                 .map(|key| ("weirgate-job-key", key.to_string())),
         );
+        about.extend(
+            job.traceparent
+                .iter()
+                .map(|it| ("traceparent", it.to_string())),
+        );
         if let Some(task) = &job.task {
             about.extend([
                 ("weirgate-instance", task.step().instance().to_string()),

@@ -1,4 +1,4 @@
-//! One signed POST. The client here knows nothing of redirects or proxies.
+//! One signed POST.
 
 use std::error::Error;
 use std::sync::LazyLock;
@@ -9,24 +9,17 @@ use axum::http::response::Parts;
 use axum::http::{Request, Uri};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::{TokioExecutor, TokioTimer};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use weirgate_api::{JobError, Json};
 
 use super::{Letter, Secret, failure};
+use crate::outbound::{Http, client, root_cause};
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
 /// How much of a refusal's body its message quotes.
 const QUOTED_BYTES: usize = 2048;
 const MAX_RETRY_AFTER_SECONDS: u64 = 3600;
-/// Below the 5 s after which many servers close a connection, which would fail a request that is just leaving.
-const IDLE_TIMEOUT: Duration = Duration::from_millis(1500);
 const NOT_IN_HEADERS: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
-
-type Http = Client<HttpsConnector<HttpConnector>, Full<Bytes>>;
 
 pub(super) struct Webhooks {
     /// Reading the system's certificates takes time that most servers need not spend.
@@ -144,37 +137,6 @@ pub(super) fn server_of(url: &str) -> String {
         .to_string()
 }
 
-fn client() -> Http {
-    let found = rustls_native_certs::load_native_certs();
-    for error in &found.errors {
-        tracing::warn!("some certificate authorities cannot be read: {error}");
-    }
-    let mut roots = rustls::RootCertStore::empty();
-    roots.add_parsable_certificates(found.certs);
-    #[expect(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, but the alternative is a large C build"
-    )]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = rustls::ClientConfig::builder_with_provider(provider.into())
-        .with_safe_default_protocol_versions()
-        .expect("ring supports the default versions")
-        .with_root_certificates(roots)
-        .with_no_client_auth();
-    let mut tcp = HttpConnector::new();
-    tcp.enforce_http(false);
-    tcp.set_nodelay(true);
-    let connector = HttpsConnectorBuilder::new()
-        .with_tls_config(tls)
-        .https_or_http()
-        .enable_http1()
-        .wrap_connector(tcp);
-    Client::builder(TokioExecutor::new())
-        .pool_timer(TokioTimer::new())
-        .pool_idle_timeout(IDLE_TIMEOUT)
-        .build(connector)
-}
-
 fn unanswered(server: &str, error: &hyper_util::client::legacy::Error) -> JobError {
     match error.is_connect() {
         true => failure(
@@ -193,10 +155,6 @@ fn broken(server: &str, error: &(dyn Error + 'static)) -> JobError {
             root_cause(error)
         ),
     )
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
 fn refused(server: &str, head: &Parts, body: &[u8]) -> JobError {

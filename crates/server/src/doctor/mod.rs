@@ -1,7 +1,8 @@
 //! The checkup of a whole node. `chart` gathers the facts; each check is a function from those to findings.
 //!
-//! A new finding is one function, named in one of the three lists here, and a row in docs/troubleshooting.md.
+//! A new finding is one function, named in one of the lists here or in `access`, and a row in docs/troubleshooting.md.
 
+mod access;
 mod chart;
 mod cluster;
 mod database;
@@ -88,6 +89,7 @@ pub(crate) async fn checkup(caller: &Caller) -> Checkup {
 pub(crate) async fn checkup_of(node: &Node, namespaces: Vec<Arc<Hosted>>, home: &str) -> Checkup {
     let chart = NodeChart::gather(node, namespaces).await;
     let mut findings: Vec<_> = OF_NODE.iter().filter_map(|check| check(&chart)).collect();
+    findings.extend(access::findings(node));
     for chart in &chart.namespaces {
         let name = &chart.hosted.name;
         let of_queues = chart

@@ -18,6 +18,7 @@ use crate::access::Identity;
 use crate::hosted::Hosted;
 use crate::node::{DEFAULT_NAMESPACE, Node};
 use crate::parsing::with_suggestion;
+use crate::traces::Origin;
 
 /// A misspelt `namespace` must not send work to the default one.
 #[derive(Deserialize)]
@@ -35,6 +36,7 @@ pub(crate) struct Caller<Query = OnlyNamespace> {
     /// The name of the token.
     pub by: Text,
     pub query: Query,
+    pub origin: Origin,
 }
 
 impl<Query: DeserializeOwned> FromRequestParts<Arc<Node>> for Caller<Query> {
@@ -70,6 +72,7 @@ impl<Query: DeserializeOwned> FromRequestParts<Arc<Node>> for Caller<Query> {
             by: identity.name.clone(),
             identity,
             query,
+            origin: Origin::of(parts, node.traces.as_ref()),
         })
     }
 }
@@ -138,14 +141,16 @@ impl<Query> Caller<Query> {
     /// All of the commands take effect, or none; once only, if the caller sent an idempotency key.
     pub async fn run_all(
         &self,
-        commands: Vec<Command>,
+        mut commands: Vec<Command>,
         receipt: Receipt,
     ) -> Result<Vec<Reply>, Rejection> {
+        let mut span = self.origin.stamp(&mut commands);
         let request =
             (self.identity).request(Mode::Atomic, commands.into_iter().map(Ok).collect())?;
         self.namespace
             .call(request.idempotent(receipt.idempotency)?)
-            .await?
+            .await
+            .inspect_err(|rejection| span.refused(rejection))?
             .into_iter()
             .collect()
     }

@@ -1,6 +1,5 @@
 //! How an HTTP request says who sends it: a token in a header, or a session's cookie.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::http::header::{AUTHORIZATION, AsHeaderName, COOKIE, HOST, ORIGIN, REFERER};
@@ -12,6 +11,7 @@ use weirgate_engine::{Code, Rejection};
 
 use crate::access::{Access, Identity};
 use crate::node::Node;
+use crate::settings::is_loopback;
 
 pub(crate) async fn identify(node: &Node, headers: &HeaderMap) -> Result<Arc<Identity>, Rejection> {
     let Some(access) = &node.access else {
@@ -34,7 +34,7 @@ fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
     Some(headers.get(name)?.to_str().unwrap_or_default())
 }
 
-fn presented_secret(headers: &HeaderMap) -> Option<String> {
+pub(crate) fn presented_secret(headers: &HeaderMap) -> Option<String> {
     let (scheme, value) = header(headers, AUTHORIZATION)?.split_once(' ')?;
     if scheme.eq_ignore_ascii_case("basic") {
         let pair = String::from_utf8(BASE64_STANDARD.decode(value.trim()).ok()?).ok()?;
@@ -65,7 +65,7 @@ pub(crate) fn cookie(
 ) -> String {
     // Behind a proxy that ends TLS, only the browser knows.
     let page = header(asked, ORIGIN).unwrap_or(&node.public_url);
-    let secure = if page.starts_with("https:") {
+    let secure = if node.certificate.is_some() || page.starts_with("https:") {
         "; Secure"
     } else {
         ""
@@ -98,17 +98,12 @@ pub(crate) fn refuse_other_origins(node: &Node, headers: &HeaderMap) -> Result<(
 /// Without tokens, only this keeps a web page in the user's browser from calling the server.
 fn refuse_other_hosts(headers: &HeaderMap) -> Result<(), Rejection> {
     let host = header(headers, HOST).unwrap_or_default();
-    let is_loopback = host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host();
-        name.eq_ignore_ascii_case("localhost")
-            || name
-                .trim_matches(['[', ']'])
-                .parse()
-                .is_ok_and(|ip: IpAddr| ip.is_loopback())
-    });
+    let is_here = host
+        .parse::<Authority>()
+        .is_ok_and(|host| is_loopback(host.host()));
     let is_same_origin = header(headers, ORIGIN)
         .is_none_or(|origin| origin.split_once("://").is_some_and(|(_, own)| own == host));
-    if is_loopback && is_same_origin {
+    if is_here && is_same_origin {
         return Ok(());
     }
     Err(Code::Forbidden.because("with --no-auth, the Host header must name this machine's loopback, and Origin must match it"))

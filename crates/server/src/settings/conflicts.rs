@@ -10,6 +10,10 @@ const NEEDS: &[(&str, &str)] = &[
     ("purge.zone", "purge.window"),
     ("mail.username", "mail.password"),
     ("mail.password", "mail.username"),
+    ("tls.cert", "tls.key"),
+    ("tls.key", "tls.cert"),
+    ("oidc.issuer", "oidc.audience"),
+    ("otlp.sample", "otlp.endpoint"),
 ];
 
 pub(super) fn find(settings: &Settings, layers: &Layers) -> Vec<SettingProblem> {
@@ -24,6 +28,17 @@ pub(super) fn find(settings: &Settings, layers: &Layers) -> Vec<SettingProblem> 
             settings.no_auth && settings.admin_token.is_some(),
             ["no_auth", "admin_token"],
             "the token would never be asked for; remove one of the two",
+        ),
+        (
+            settings.no_auth && settings.oidc.issuer.is_some(),
+            ["no_auth", "oidc.issuer"],
+            "no JWT would ever be asked for; remove one of the two",
+        ),
+        (
+            settings.tls.cert.is_some()
+                && (settings.node_url.as_ref()).is_some_and(|url| url.starts_with("http:")),
+            ["tls.cert", "node.url"],
+            "other nodes could not reach this one; begin node.url with https://",
         ),
         (
             mail.password.is_some() && mail.tls() == MailTls::None && !mail.is_on_loopback(),
@@ -48,14 +63,18 @@ pub(super) fn find(settings: &Settings, layers: &Layers) -> Vec<SettingProblem> 
                 }
             });
 
-    let of_mail = KEYS
-        .iter()
-        .map(|key| key.name)
-        .find(|key| key.starts_with("mail.") && layers.is_given(key));
+    let of_group = |(group, first): (&str, &'static str)| {
+        let mut keys = KEYS.iter().map(|key| key.name);
+        Some((
+            keys.find(|key| key.starts_with(group) && layers.is_given(key))?,
+            first,
+        ))
+    };
+    let groups = [("mail.", "mail.host"), ("oidc.", "oidc.issuer")];
     let needs = NEEDS
         .iter()
         .copied()
-        .chain(of_mail.map(|key| (key, "mail.host")));
+        .chain(groups.into_iter().filter_map(of_group));
     let unmet = needs.filter(|(key, needed)| layers.is_given(key) && !layers.is_given(needed));
     let unmet = unmet.map(|(key, needed)| SettingProblem {
         cause: format!("{} needs {needed}, which is not set", layers.effective(key)),

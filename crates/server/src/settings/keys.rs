@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
 use serde_json::{Value, json};
+use weirgate_api::Role;
 use weirgate_engine::purge::check_retention;
 use weirgate_engine::queue::targets::{check_url, is_mail_domain};
 use weirgate_store::MIN_CONNECTIONS;
 
-use super::Settings;
+use super::{Settings, check_private_url};
 
 pub(super) const HIDDEN: &str = "(hidden)";
 /// The only setting that is a list. As text, its items have commas between them.
@@ -169,6 +170,94 @@ pub(super) const KEYS: &[Key] = &[
         set: |all, text| domains(text).map(|domains| all.mail.allowed_domains = domains),
         show: |all| json!(all.mail.allowed_domains),
     },
+    Key {
+        name: "tls.cert",
+        set: |all, text| filled(text).map(|path| all.tls.cert = Some(path.into())),
+        show: |all| json!(all.tls.cert),
+    },
+    Key {
+        name: "tls.key",
+        set: |all, text| filled(text).map(|path| all.tls.key = Some(path.into())),
+        show: |all| json!(all.tls.key),
+    },
+    Key {
+        name: "oidc.issuer",
+        set: |all, text| check_private_url(text).map(|()| all.oidc.issuer = Some(text.into())),
+        show: |all| json!(all.oidc.issuer),
+    },
+    Key {
+        name: "oidc.audience",
+        set: |all, text| filled(text).map(|it| all.oidc.audience = Some(it)),
+        show: |all| json!(all.oidc.audience),
+    },
+    Key {
+        name: "oidc.name_claim",
+        set: |all, text| filled(text).map(|it| all.oidc.name_claim = it),
+        show: |all| json!(all.oidc.name_claim),
+    },
+    Key {
+        name: "oidc.roles_claim",
+        set: |all, text| filled(text).map(|it| all.oidc.roles_claim = it),
+        show: |all| json!(all.oidc.roles_claim),
+    },
+    Key {
+        name: "oidc.namespaces_claim",
+        set: |all, text| filled(text).map(|it| all.oidc.namespaces_claim = Some(it)),
+        show: |all| json!(all.oidc.namespaces_claim),
+    },
+    Key {
+        name: "oidc.queues_claim",
+        set: |all, text| filled(text).map(|it| all.oidc.queues_claim = Some(it)),
+        show: |all| json!(all.oidc.queues_claim),
+    },
+    Key {
+        name: "oidc.viewer",
+        set: |all, text| filled(text).map(|it| all.oidc.roles.extend([(Role::Viewer, it)])),
+        show: |all| json!(all.oidc.value_for(Role::Viewer)),
+    },
+    Key {
+        name: "oidc.worker",
+        set: |all, text| filled(text).map(|it| all.oidc.roles.extend([(Role::Worker, it)])),
+        show: |all| json!(all.oidc.value_for(Role::Worker)),
+    },
+    Key {
+        name: "oidc.producer",
+        set: |all, text| filled(text).map(|it| all.oidc.roles.extend([(Role::Producer, it)])),
+        show: |all| json!(all.oidc.value_for(Role::Producer)),
+    },
+    Key {
+        name: "oidc.operator",
+        set: |all, text| filled(text).map(|it| all.oidc.roles.extend([(Role::Operator, it)])),
+        show: |all| json!(all.oidc.value_for(Role::Operator)),
+    },
+    Key {
+        name: "oidc.admin",
+        set: |all, text| filled(text).map(|it| all.oidc.roles.extend([(Role::Admin, it)])),
+        show: |all| json!(all.oidc.value_for(Role::Admin)),
+    },
+    Key {
+        name: "log_format",
+        set: |all, text| {
+            serde_json::from_value(text.to_lowercase().into())
+                .map(|format| all.log_format = format)
+                .map_err(|_| r#"write "text" or "json""#.into())
+        },
+        show: |all| json!(all.log_format),
+    },
+    Key {
+        name: "otlp.endpoint",
+        set: |all, text| collector(text).map(|url| all.otlp_endpoint = Some(url)),
+        show: |all| json!(all.otlp_endpoint),
+    },
+    Key {
+        name: "otlp.sample",
+        set: |all, text| {
+            number(text, 0.0..=1.0)
+                .map(|share| all.otlp_sample = share)
+                .map_err(|_| "write a share from 0 to 1, such as 0.01".into())
+        },
+        show: |all| json!(all.otlp_sample),
+    },
 ];
 
 pub(super) fn named(name: &str) -> Option<&'static Key> {
@@ -250,6 +339,12 @@ fn node_url(text: &str) -> Read<String> {
     let help =
         "write the address at which other nodes reach this one, such as http://10.0.0.5:8080";
     public_url(text).map_err(|_| help.into())
+}
+
+fn collector(text: &str) -> Read<String> {
+    public_url(text).map_err(|_| {
+        "write the collector's address for OTLP over HTTP, such as http://127.0.0.1:4318".into()
+    })
 }
 
 fn store(text: &str) -> Read<String> {

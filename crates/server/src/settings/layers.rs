@@ -15,6 +15,7 @@ const MAX_FILE_BYTES: usize = 64 << 10;
 const NOT_FOR_THE_SERVER: &[&str] = &[
     "URL",
     "TOKEN",
+    "CA",
     "NAMESPACE",
     "QUEUE",
     "JOB_ID",
@@ -155,12 +156,16 @@ impl Layers {
     }
 
     /// The settings, or every problem.
-    pub fn finish(self) -> Result<Settings, Vec<SettingProblem>> {
+    pub fn finish(mut self) -> Result<Settings, Vec<SettingProblem>> {
         // A value that was refused would look as if it were missing.
-        let problems = match self.has_problems() {
+        let mut problems = match self.has_problems() {
             true => return Err(self.problems),
             false => conflicts::find(&self.settings, &self),
         };
+        problems.extend(self.settings.tls.open().err().map(|cause| SettingProblem {
+            cause,
+            way_out: "tls.cert takes the certificate and then its chain, and tls.key its key, both as PEM".into(),
+        }));
         problems.is_empty().then_some(self.settings).ok_or(problems)
     }
 

@@ -1,16 +1,18 @@
 //! The settings of a node, and where they come from.
 
+mod access;
 mod conflicts;
 mod keys;
 mod layers;
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use lettre::message::Mailbox;
 use serde::{Deserialize, Serialize};
 use weirgate_api::{Duration, Setting};
 
+pub(crate) use self::access::{OidcSettings, TlsSettings, check_private_url, is_loopback};
 pub use self::layers::{Layers, SettingProblem};
 use crate::delivery::Secret;
 
@@ -43,6 +45,13 @@ pub struct Settings {
     pub(crate) signing_secret: Option<Secret>,
     pub(crate) previous_signing_secret: Option<Secret>,
     pub(crate) mail: MailSettings,
+    pub(crate) tls: TlsSettings,
+    pub(crate) oidc: OidcSettings,
+    pub log_format: LogFormat,
+    /// Without one, no span is made.
+    pub(crate) otlp_endpoint: Option<String>,
+    /// The share of requests with no trace of their own that begin one.
+    pub(crate) otlp_sample: f64,
     pub(crate) purge: weirgate_engine::purge::Rules,
 }
 
@@ -81,6 +90,11 @@ impl Default for Settings {
             signing_secret: None,
             previous_signing_secret: None,
             mail: MailSettings::default(),
+            tls: TlsSettings::default(),
+            oidc: OidcSettings::default(),
+            log_format: LogFormat::Text,
+            otlp_endpoint: None,
+            otlp_sample: 1.0,
             purge: Default::default(),
         }
     }
@@ -106,14 +120,18 @@ pub(crate) enum MailTls {
     None,
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
 const IMPLICIT_TLS_PORT: u16 = 465;
 
 impl MailSettings {
     fn is_on_loopback(&self) -> bool {
-        self.host.as_ref().is_some_and(|host| {
-            host.eq_ignore_ascii_case("localhost")
-                || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-        })
+        self.host.as_deref().is_some_and(is_loopback)
     }
 
     pub fn tls(&self) -> MailTls {

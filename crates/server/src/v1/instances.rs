@@ -44,6 +44,7 @@ async fn start_instance(
         version,
         variables,
         business_key,
+        traceparent,
         wait,
     } = start;
     wait.iter()
@@ -53,6 +54,7 @@ async fn start_instance(
         version,
         variables,
         business_key,
+        traceparent,
     };
     let started = caller
         .run(

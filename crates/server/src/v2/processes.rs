@@ -126,6 +126,7 @@ pub(super) async fn create(
             .map(i32::unsigned_abs),
         variables: creation.variables.unwrap_or_default(),
         business_key: creation.business_id.clone(),
+        traceparent: None,
     };
     let started = caller
         .run(

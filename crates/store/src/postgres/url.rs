@@ -5,9 +5,10 @@ use std::time::Duration;
 use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
 use tokio_postgres::config::{SslMode, TargetSessionAttrs};
+use weirgate_tls::Check;
 
 use super::connections::describe;
-use super::tls::{Check, TlsOptions};
+use super::tls::TlsOptions;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// A host that has vanished is given up after this long, also while a call waits for its answer.

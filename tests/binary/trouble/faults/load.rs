@@ -52,7 +52,7 @@ impl Load {
     }
 
     pub fn client(self: &Arc<Self>, namespace: &'static str, rng: Rng) -> Client {
-        let http = reqwest::Client::builder().no_proxy().timeout(TIMEOUT);
+        let http = crate::raw::trusting(Vec::new()).timeout(TIMEOUT);
         Client {
             load: self.clone(),
             http: http.build().unwrap(),

@@ -319,6 +319,7 @@ impl Users {
             priority: (self.rng.u8(..odds) == 0).then(|| self.rng.i32(-1..=1)),
             dedupe: (may_dedupe && self.rng.u8(..4) == 0).then(|| self.rng.u8(..6).to_string()),
             key: (self.rng.u8(..5) > 0).then(|| self.rng.u8(..4).saturating_sub(1).to_string()),
+            traceparent: None,
         });
         Command::Enqueue {
             jobs: jobs.collect(),
@@ -341,6 +342,7 @@ impl Users {
                 version: None,
                 variables,
                 business_key,
+                traceparent: None,
             },
             definition: None,
         }
