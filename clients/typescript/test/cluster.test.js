@@ -48,8 +48,9 @@ test("a client goes straight to the owner, and rides through its freeze", async 
   await until(async () => !(await isForwarded(client)));
   assert.ok(await isForwarded(staying));
 
+  await client.queues.define("q", {});
   const worker = client.work("q", async (job) => job.payload);
-  await until(async () => (await staying.queues.get("q").catch(() => {}))?.status.polls > 0);
+  await until(async () => (await staying.queues.get("q")).status.polls > 0);
   owner.child.kill("SIGSTOP");
   const { id } = await client.enqueue("q", 7);
   assert.equal((await jobIn(client, id, "completed")).output, 7);
