@@ -4,6 +4,7 @@ mod activity;
 mod alerts;
 mod apply;
 mod audit;
+mod backup;
 mod bench;
 mod blackouts;
 mod channels;
@@ -34,6 +35,7 @@ mod records;
 mod recover;
 mod recoveries;
 mod repairs;
+mod restore;
 mod run;
 mod schedules;
 mod searches;
@@ -118,6 +120,8 @@ pub enum Command {
     Namespaces(namespaces::Namespaces),
     #[command(subcommand)]
     Tokens(tokens::Tokens),
+    Backup(backup::Backup),
+    Restore(restore::Restore),
     Bench(bench::Bench),
 }
 
@@ -168,6 +172,8 @@ impl Command {
             Self::Nodes(command) => command.run(connection, output).await,
             Self::Namespaces(command) => command.run(&client()?, output).await,
             Self::Tokens(command) => command.run(connection, output).await,
+            Self::Backup(command) => command.run(connection, output).await,
+            Self::Restore(command) => command.run(output).await,
             Self::Bench(command) => command.run(connection, output).await,
         }
     }

@@ -1,6 +1,6 @@
 //! Each stall is staged against the real executable: `doctor` names it, and its remedy, as printed, ends it.
 
-mod metrics;
+pub mod metrics;
 mod store;
 mod subscriptions;
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod activity;
+mod backup;
 mod calendars;
 mod cli;
 mod client;
@@ -11,6 +12,7 @@ mod corpus;
 mod crash;
 mod delivery;
 mod demo;
+mod deploy;
 mod doctor;
 mod events;
 mod fsync;

@@ -26,6 +26,7 @@
 mod access;
 mod activity;
 mod alerts;
+mod backup;
 mod calendars;
 mod channels;
 mod client;
@@ -49,6 +50,7 @@ mod watches;
 mod ways;
 mod worker;
 
+pub use backup::Download;
 pub use client::{Client, Enqueued, Settings};
 pub use error::Error;
 pub use outcome::{Failure, Outcome};

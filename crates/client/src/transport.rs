@@ -1,12 +1,13 @@
 //! One call over HTTP: addressing, resending and reading the answer.
 
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
-use reqwest::{Method, RequestBuilder, StatusCode};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::Instant;
@@ -91,6 +92,7 @@ impl Transport {
                         | "signing-secret"
                         | "session"
                         | "sign-in-links"
+                        | "backup"
                         | "nodes"
                         | "failovers",
                     ..
@@ -186,15 +188,32 @@ impl<'a> Call<'a> {
     }
 
     pub async fn bytes(self) -> Result<Bytes, Error> {
+        self.resend(Response::bytes).await
+    }
+
+    /// For an answer that may take hours to read. The caller sets its own limits on time.
+    pub async fn stream(mut self) -> Result<Response, Error> {
+        self.timeout = Duration::MAX;
+        self.resend(|response| ready(Ok(response))).await
+    }
+
+    async fn resend<T, F>(self, read: fn(Response) -> F) -> Result<T, Error>
+    where
+        F: Future<Output = reqwest::Result<T>>,
+    {
         let mut backoff = Backoff::new();
         let mut first_failure = None;
         let mut doubt = None;
         let (credentials, ways) = (&self.transport.credentials, &self.transport.ways);
         loop {
             let (sent, way) = (credentials.header(), ways.pick());
+            let attempt = async {
+                let body = read(self.attempt(&way, sent.clone()).await?).await;
+                body.map_err(|error| self.no_answer(&way, root_cause(&error), true))
+            };
             let outcome = tokio::select! {
                 biased;
-                outcome = self.attempt(&way, sent.clone()) => outcome,
+                outcome = attempt => outcome,
                 () = ways.until_silent(&way) => Err(self.no_answer(&way, "it has fallen silent".into(), true)),
             };
             let error = match outcome {
@@ -223,7 +242,12 @@ impl<'a> Call<'a> {
         }
     }
 
-    async fn attempt(&self, way: &Way, authorization: Option<HeaderValue>) -> Result<Bytes, Error> {
+    /// The response is a success.
+    async fn attempt(
+        &self,
+        way: &Way,
+        authorization: Option<HeaderValue>,
+    ) -> Result<Response, Error> {
         let request = self.request.try_clone().ok_or_else(|| {
             Error::Invalid("the request cannot be written as a URL and headers".into())
         })?;
@@ -248,10 +272,10 @@ impl<'a> Call<'a> {
             ways.learn(hint, way);
         }
         let status = response.status();
-        let body = response.bytes().await.map_err(broken)?;
         if status.is_success() {
-            return Ok(body);
+            return Ok(response);
         }
+        let body = response.bytes().await.map_err(broken)?;
         let from_gateway =
             (StatusCode::BAD_GATEWAY..=StatusCode::GATEWAY_TIMEOUT).contains(&status);
         Err(match serde_json::from_slice::<Problem>(&body) {
@@ -301,7 +325,7 @@ fn check_size(bytes: usize) -> Result<(), Error> {
     Ok(())
 }
 
-fn root_cause(mut error: &dyn std::error::Error) -> String {
+pub(crate) fn root_cause(mut error: &dyn std::error::Error) -> String {
     while let Some(source) = error.source() {
         error = source;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use weirgate_engine::inbox::{Arrival, Arrivals};
 use weirgate_engine::{Code, Command, Rejection, Request};
-use weirgate_store::{Applications, InboxRows};
+use weirgate_store::InboxRows;
 
 use crate::hosted::Hosted;
 use crate::http::Refusal;
@@ -41,13 +41,13 @@ pub(crate) async fn send_hints(node: &Node) {
 }
 
 /// There must be only one for a namespace on a node, or both could bring the same row.
-pub(crate) async fn pump(applications: Applications, namespace: Arc<Hosted>) {
+pub(crate) async fn pump(namespace: Arc<Hosted>) {
     // After the database has refused their work, so many rows go one at a time, to find the culprit.
     let mut suspects = 0_usize;
     let mut culprit = None;
     loop {
         let most = if suspects > 0 { 1 } else { ROWS_AT_ONCE };
-        let bring = || bring(&applications, &namespace, most, culprit.as_ref());
+        let bring = || bring(&namespace, most, culprit.as_ref());
         match insist(&namespace, "rows in the inbox", bring).await {
             Brought::Nothing => namespace.inbox_hint.notified().await,
             Brought::Consumed => suspects = suspects.saturating_sub(1),
@@ -67,12 +67,11 @@ enum Brought {
 
 /// The culprit becomes a fault.
 async fn bring(
-    applications: &Applications,
     namespace: &Hosted,
     most: usize,
     culprit: Option<&(i64, Rejection)>,
 ) -> Result<Brought, Refusal> {
-    let Some(InboxRows { epoch, rows }) = applications.inbox(&namespace.rows, most).await? else {
+    let Some(InboxRows { epoch, rows }) = namespace.rows.inbox(most).await? else {
         return Ok(Brought::Nothing);
     };
     let keys: Vec<_> = rows.iter().map(|(key, _)| *key).collect();

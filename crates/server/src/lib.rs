@@ -38,3 +38,4 @@ pub use server::{Server, StartError};
 pub use settings::{Layers, LogFormat, SettingProblem, Settings};
 pub use weirgate_engine::log::check as check_event;
 pub use weirgate_engine::records::check as check_write;
+pub use weirgate_store::backup;

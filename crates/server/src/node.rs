@@ -38,6 +38,8 @@ pub(crate) struct Node {
     pub certificate: Option<Arc<Certificate>>,
     pub traces: Option<Arc<Traces>>,
     pub admission: Admission,
+    /// Held while a backup is taken.
+    pub backup_turn: Arc<tokio::sync::Mutex<()>>,
     pub shown_settings: Vec<weirgate_api::Setting>,
     pub presence: Arc<Presence>,
     pub cluster: Arc<Cluster>,
@@ -82,6 +84,7 @@ impl Node {
             certificate: settings.tls.certificate.clone(),
             traces: Traces::start(settings).map_err(StoreError::Unusable)?,
             admission: Admission::default(),
+            backup_turn: Arc::default(),
             shown_settings: settings.shown(),
             cache_bytes: settings.cache_bytes,
             purge: settings.purge.clone(),
@@ -189,10 +192,8 @@ impl Node {
                 };
                 self.set_unopened(&entry.name, None);
                 self.courier.serve(hosted.clone());
-                if let Some(applications) = self.store.applications() {
-                    let pump = inbox::pump(applications.clone(), hosted.clone());
-                    self.courier.spawn_until_stopping(pump);
-                }
+                self.courier
+                    .spawn_until_stopping(inbox::pump(hosted.clone()));
                 self.namespaces
                     .write()
                     .expect("no holder panics")

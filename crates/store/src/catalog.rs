@@ -28,7 +28,7 @@ const SIGNING_SECRET: i64 = 1;
 /// A store as one node sees it.
 #[derive(Clone)]
 pub struct Store {
-    backend: Arc<dyn Backend>,
+    pub(crate) backend: Arc<dyn Backend>,
     pub(crate) catalog: Arc<dyn Database>,
     pub(crate) node: i64,
     pub(crate) identity: Arc<Identity>,
@@ -38,8 +38,8 @@ pub struct Store {
 pub struct NamespaceEntry {
     pub name: String,
     pub created: i64,
-    number: i64,
-    is_ready: bool,
+    pub(crate) number: i64,
+    pub(crate) is_ready: bool,
 }
 
 impl Store {
@@ -50,18 +50,8 @@ impl Store {
 
     /// Opens at most so many `connections` to PostgreSQL.
     pub async fn open_with(location: &str, address: &str, connections: usize) -> Result<Self> {
-        let backend: Arc<dyn Backend> = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => {
-                Arc::new(Postgres::connect(location, connections).await?)
-            }
-            Some((scheme, _)) => {
-                return Err(StoreError::Unusable(format!(
-                    "a store is a folder or a postgres:// URL, not {scheme}://"
-                )));
-            }
-            None => Arc::new(Sqlite::new(Path::new(location))?),
-        };
-        let is_new = backend.open(Some(1)).await?.is_none();
+        let backend = connect(location, connections).await?;
+        let is_new = backend.numbers().await?.is_empty();
         let catalog = schema::open(&*backend, None, is_new).await?;
         let store = Self {
             backend,
@@ -134,20 +124,7 @@ impl Store {
     }
 
     pub async fn namespaces(&self) -> Result<Vec<NamespaceEntry>> {
-        let rows = self
-            .catalog
-            .query(
-                "SELECT key, created, number, ready FROM @namespaces ORDER BY key",
-                &[],
-            )
-            .await?;
-        let entries = rows.iter().map(|row| NamespaceEntry {
-            name: row[0].text(),
-            created: row[1].int(),
-            number: row[2].int(),
-            is_ready: row[3].int() == 1,
-        });
-        Ok(entries.collect())
+        namespaces(&*self.catalog).await
     }
 
     /// Does nothing if the name is in use.
@@ -203,11 +180,7 @@ impl Store {
     /// Takes an unused block, numbered `at_least` or higher.
     pub(crate) async fn new_id_block(&self, namespace: Option<i64>, at_least: i64) -> Result<i64> {
         loop {
-            let highest = self
-                .catalog
-                .query("SELECT coalesce(max(key), -1) FROM @id_blocks", &[])
-                .await?[0][0]
-                .int();
+            let highest = highest_id_block(&*self.catalog).await?;
             let block = at_least.max(highest + 1);
             if (block + 1) * BLOCK_IDS > 1 << 53 {
                 return Err(StoreError::Unusable(
@@ -240,6 +213,41 @@ impl Store {
         }
         .map(drop)
     }
+}
+
+pub(crate) async fn connect(location: &str, connections: usize) -> Result<Arc<dyn Backend>> {
+    Ok(match location.split_once("://") {
+        Some(("postgres" | "postgresql", _)) => {
+            Arc::new(Postgres::connect(location, connections).await?)
+        }
+        Some((scheme, _)) => {
+            return Err(StoreError::Unusable(format!(
+                "a store is a folder or a postgres:// URL, not {scheme}://"
+            )));
+        }
+        None => Arc::new(Sqlite::new(Path::new(location))?),
+    })
+}
+
+pub(crate) async fn namespaces(catalog: &dyn Database) -> Result<Vec<NamespaceEntry>> {
+    let rows = catalog
+        .query(
+            "SELECT key, created, number, ready FROM @namespaces ORDER BY key",
+            &[],
+        )
+        .await?;
+    let entries = rows.iter().map(|row| NamespaceEntry {
+        name: row[0].text(),
+        created: row[1].int(),
+        number: row[2].int(),
+        is_ready: row[3].int() == 1,
+    });
+    Ok(entries.collect())
+}
+
+pub(crate) async fn highest_id_block(catalog: &dyn Database) -> Result<i64> {
+    let sql = "SELECT coalesce(max(key), -1) FROM @id_blocks";
+    Ok(catalog.query(sql, &[]).await?[0][0].int())
 }
 
 /// No id is 0.

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use weirgate_engine::data::{Cell, Changes, Key, Packed, Read, Record, Rows, TableSpec};
 
+use crate::backup::Bulk;
 use crate::checkup::{Blocker, Condition, Room};
 use crate::error::{CommitError, Result};
 use crate::postgres::Applications;
 
 /// A data folder, or a PostgreSQL database.
 #[async_trait]
-pub(crate) trait Backend: Send + Sync {
+pub(crate) trait Backend: Bulk + Send + Sync {
     /// Opens the catalog, or the namespace with this number, if it has tables.
     async fn open(&self, namespace: Option<i64>) -> Result<Option<Arc<dyn Database>>>;
 
@@ -91,11 +92,29 @@ impl Value {
         String::from_utf8_lossy(self.bytes()).into()
     }
 
+    pub(crate) fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Null => Cell::Null,
+            Self::Int(int) => Cell::Int(*int),
+            Self::Bytes(bytes) => Cell::Bytes(bytes),
+        }
+    }
+
     pub(crate) fn key(&self) -> Key {
         if let Self::Int(id) = self {
             Key::Id(*id)
         } else {
             Packed::from_bytes(self.bytes()).into()
+        }
+    }
+}
+
+impl From<Cell<'_>> for Value {
+    fn from(cell: Cell<'_>) -> Self {
+        match cell {
+            Cell::Null => Self::Null,
+            Cell::Int(int) => Self::Int(int),
+            Cell::Bytes(bytes) => Self::Bytes(bytes.into()),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod activity;
+pub mod backup;
 mod catalog;
 mod checkup;
 mod cluster;

@@ -9,7 +9,7 @@ use weirgate_engine::holds::Pause;
 use crate::database::{Backend, Database};
 use crate::error::{Result, StoreError};
 
-const FORMAT_VERSION: i64 = 1;
+pub(crate) const FORMAT_VERSION: i64 = 1;
 
 /// One row, whose key is the version.
 const FORMAT: &TableSpec = &TableSpec::by_id("format");
@@ -25,9 +25,13 @@ const CATALOG: &[&TableSpec] = &[
     &TableSpec::packed("namespaces").columns(&[Int("number"), Int("created"), Int("ready")]),
     // By name. The body says what it may do.
     &TableSpec::packed("tokens").columns(&[Int("created"), Bytes("hash")]),
+    &TableSpec::by_id("id_blocks").columns(&[Int("namespace")]),
+];
+
+/// The rest of the catalog tells of the servers that run now. A backup leaves it out.
+const OF_THE_MOMENT: &[&TableSpec] = &[
     // Sessions and sign-in links, by a hash of their code.
     &TableSpec::packed("passes").columns(&[Bytes("holder"), Int("expires")]),
-    &TableSpec::by_id("id_blocks").columns(&[Int("namespace")]),
     // One row while everything is paused.
     Pause::TABLE,
     // The body is the node's address. `since` is when its heartbeats began, or went on after a gap.
@@ -48,6 +52,23 @@ const CATALOG: &[&TableSpec] = &[
     ]),
 ];
 
+/// Those of a namespace, or of the catalog, that a backup holds.
+pub(crate) fn lasting_tables(of_namespace: bool) -> Vec<&'static TableSpec> {
+    match of_namespace {
+        true => [TABLES, &[HEAD]].concat(),
+        false => CATALOG.into(),
+    }
+}
+
+/// All but that of the format.
+pub(crate) fn own_tables(of_namespace: bool) -> Vec<&'static TableSpec> {
+    let mut tables = lasting_tables(of_namespace);
+    if !of_namespace {
+        tables.extend(OF_THE_MOMENT);
+    }
+    tables
+}
+
 /// Opens the catalog or a namespace. It is made only if `may_create`: a store that lost its tables is never replaced.
 pub(crate) async fn open(
     backend: &dyn Backend,
@@ -58,14 +79,8 @@ pub(crate) async fn open(
         format!("namespace number {number}")
     });
     if may_create && backend.open(namespace).await?.is_none() {
-        let own = if namespace.is_some() {
-            [TABLES, &[HEAD]].concat()
-        } else {
-            CATALOG.into()
-        };
-        backend
-            .create(namespace, &[&own[..], &[FORMAT]].concat())
-            .await?;
+        let tables = own_tables(namespace.is_some());
+        backend.create(namespace, &tables).await?;
     }
     let database = backend.open(namespace).await?.ok_or_else(|| {
         StoreError::Unusable(format!(
@@ -109,7 +124,7 @@ pub(crate) struct Dialect {
 
 pub(crate) fn create_sql(tables: &[&TableSpec], dialect: &Dialect) -> String {
     let mut sql = String::new();
-    for table in tables {
+    for table in tables.iter().chain(&[FORMAT]) {
         let name = table.name;
         let columns: Vec<_> = columns(table)
             .into_iter()

@@ -30,6 +30,7 @@ fn allowed(method: &str, path: &str) -> &'static [&'static str] {
     match (method, &parts[..]) {
         (_, ["session" | "sign-in-links"] | ["v2", "topology"]) => &ROLES,
         (_, ["tokens" | "signing-secret" | "backup", ..]) => &["admin"],
+        (_, ["settings"]) => &["operator", "admin"],
         ("GET", _)
         | (_, ["trials" | "recovery-previews" | "schedule-previews" | "blackout-previews"]) => {
             &["viewer", "operator", "admin"]

@@ -3,7 +3,7 @@
 use super::{apply, counted, enqueue};
 use crate::support::{Server, TOKEN, fresh_database};
 
-pub(super) async fn scrape(server: &Server, token: &str) -> (u16, String) {
+pub async fn scrape(server: &Server, token: &str) -> (u16, String) {
     let client = crate::raw::client();
     let request = client.get(format!("{}/metrics", server.url));
     let response = request.bearer_auth(token).send().await.unwrap();

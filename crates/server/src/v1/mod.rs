@@ -4,6 +4,7 @@ mod activity;
 mod admin;
 mod alerts;
 mod audit;
+mod backup;
 mod blackouts;
 mod channels;
 mod cloud_events;
@@ -75,6 +76,7 @@ pub(crate) fn router() -> Router<Arc<Node>> {
         activity::routes,
         previews::routes,
         settings::routes,
+        backup::routes,
         nodes::routes,
         admin::routes,
         session::routes,

@@ -25,6 +25,10 @@ pub(super) const FUNCTIONS_SQL: &str = concat!(
 pub(super) const INBOX_SQL: &str = "CREATE SEQUENCE @inbox_keys CACHE 1 OWNED BY @inbox.key;
     ALTER TABLE @inbox ALTER key SET DEFAULT nextval('@inbox_keys');";
 
+/// Later rows must come after those that a restore has loaded.
+pub(super) const INBOX_RESTORED_SQL: &str =
+    "SELECT setval('@inbox_keys', max(key)) FROM @inbox HAVING count(*) > 0;";
+
 /// One reading stops after the row that passes this size.
 const READ_BYTES: i64 = 4 << 20;
 const COUNTED_ROWS: i64 = 100_000;
@@ -92,19 +96,6 @@ impl Applications {
         Ok(texts(&self.loops, sql, &[]).await?)
     }
 
-    /// Always from the lowest key, which a transaction that commits late may have taken long ago.
-    pub async fn inbox(&self, namespace: &Namespace, most: usize) -> Result<Option<InboxRows>> {
-        let sql = "WITH first AS (SELECT key, body FROM @inbox ORDER BY key LIMIT $1), \
-                   sized AS (SELECT *, sum(octet_length(body)) OVER (ORDER BY key) - octet_length(body) AS ahead FROM first) \
-                   SELECT (SELECT epoch FROM @head), key, body FROM sized WHERE coalesce(ahead, 0) < $2 ORDER BY key";
-        let parameters = [Int(most as i64), Int(READ_BYTES)];
-        let rows = namespace.database.query(sql, &parameters).await?;
-        Ok(rows.first().map(|first| InboxRows {
-            epoch: first[0].int(),
-            rows: (rows.iter().map(|row| (row[1].int(), row[2].text()))).collect(),
-        }))
-    }
-
     pub async fn backlog(&self, namespace: &Namespace) -> Result<Option<InboxBacklog>> {
         let sql = "SELECT count(*), min(at) FROM (SELECT at FROM @inbox ORDER BY key LIMIT $1) AS first HAVING count(*) > 0";
         let rows = namespace.database.query(sql, &[Int(COUNTED_ROWS)]).await?;
@@ -142,6 +133,22 @@ impl Applications {
         let watches = rows.iter().map(|row| serde_json::from_str(row));
         let damaged = |error| format!("the trigger of a watched table was changed: {error}");
         Ok(watches.collect::<Result<_, _>>().map_err(damaged))
+    }
+}
+
+/// A data folder has rows here only from a backup of PostgreSQL.
+impl Namespace {
+    /// Always from the lowest key, which a transaction that commits late may have taken long ago.
+    pub async fn inbox(&self, most: usize) -> Result<Option<InboxRows>> {
+        let sql = "WITH first AS (SELECT key, body FROM @inbox ORDER BY key LIMIT $1), \
+                   sized AS (SELECT *, sum(octet_length(body)) OVER (ORDER BY key) - octet_length(body) AS ahead FROM first) \
+                   SELECT (SELECT epoch FROM @head), key, body FROM sized WHERE coalesce(ahead, 0) < $2 ORDER BY key";
+        let parameters = [Int(most as i64), Int(READ_BYTES)];
+        let rows = self.database.query(sql, &parameters).await?;
+        Ok(rows.first().map(|first| InboxRows {
+            epoch: first[0].int(),
+            rows: (rows.iter().map(|row| (row[1].int(), row[2].text()))).collect(),
+        }))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod address;
 mod applications;
+mod bulk;
 mod checkup;
 mod commit;
 mod connections;
@@ -107,6 +108,25 @@ impl Postgres {
         })
     }
 
+    /// It does nothing if the tables are there.
+    fn creation_sql(&self, namespace: Option<i64>, tables: &[&TableSpec]) -> String {
+        let schema = self.schema(namespace).name;
+        let function = if namespace.is_some() {
+            commit::function_sql() + applications::INBOX_SQL
+        } else {
+            applications::FUNCTIONS_SQL.into()
+        };
+        let sql = format!(
+            "SELECT pg_advisory_xact_lock({CREATION_LOCK});
+             DO $create$ BEGIN IF NOT EXISTS (SELECT {}) THEN
+                 CREATE SCHEMA IF NOT EXISTS {schema}; {} {function}
+             END IF; END $create$",
+            any_table(&schema),
+            create_sql(tables, &DIALECT),
+        );
+        sql.replace('@', &format!("{schema}."))
+    }
+
     fn schema(&self, namespace: Option<i64>) -> Schema {
         match namespace {
             Some(number) => Schema {
@@ -138,20 +158,7 @@ impl Backend for Postgres {
 
     async fn create(&self, namespace: Option<i64>, tables: &[&TableSpec]) -> Result<()> {
         let schema = self.schema(namespace).name;
-        let function = if namespace.is_some() {
-            commit::function_sql() + applications::INBOX_SQL
-        } else {
-            applications::FUNCTIONS_SQL.into()
-        };
-        let sql = format!(
-            "SELECT pg_advisory_xact_lock({CREATION_LOCK});
-             DO $create$ BEGIN IF NOT EXISTS (SELECT {}) THEN
-                 CREATE SCHEMA IF NOT EXISTS {schema}; {} {function}
-             END IF; END $create$",
-            any_table(&schema),
-            create_sql(tables, &DIALECT),
-        );
-        let sql = sql.replace('@', &format!("{schema}."));
+        let sql = self.creation_sql(namespace, tables);
         let made = self.searches.call(async |client| {
             let made = client.batch_execute(&sql).await;
             match made.as_ref().err().and_then(|error| error.as_db_error()) {

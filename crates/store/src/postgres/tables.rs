@@ -23,7 +23,7 @@ pub(super) struct Schema {
     pub lookout: Connections,
 }
 
-fn value(row: &Row, column: usize) -> Result<Value, Error> {
+pub(super) fn value(row: &Row, column: usize) -> Result<Value, Error> {
     let value = match *row.columns()[column].type_() {
         Type::INT8 => row.try_get::<_, Option<_>>(column)?.map(Value::Int),
         Type::TEXT => row

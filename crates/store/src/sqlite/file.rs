@@ -60,6 +60,14 @@ impl DatabaseFile {
         .await
     }
 
+    /// On a connection of its own, which is closed afterwards.
+    pub async fn apart<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.with(&Slot::default(), work).await
+    }
+
     /// Copies the write-ahead log into the file beside the commits, so that the commit which fills the log has little
     /// left to copy. If this fails, that commit does it all.
     fn checkpoint_early(&self, rows: usize) {
@@ -141,7 +149,7 @@ pub(super) fn parameter(cell: Cell<'_>) -> ValueRef<'_> {
     }
 }
 
-fn value(value: ValueRef<'_>) -> Value {
+pub(super) fn value(value: ValueRef<'_>) -> Value {
     match value {
         ValueRef::Integer(int) => Value::Int(int),
         ValueRef::Blob(bytes) | ValueRef::Text(bytes) => Value::Bytes(bytes.into()),

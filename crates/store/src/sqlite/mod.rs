@@ -1,5 +1,6 @@
 //! A data folder: one SQLite file for the catalog, and one for each namespace.
 
+mod bulk;
 mod commit;
 mod file;
 #[cfg(target_os = "linux")]
@@ -66,11 +67,15 @@ impl Sqlite {
         }
     }
 
-    fn file(&self, namespace: Option<i64>) -> DatabaseFile {
+    fn path(&self, namespace: Option<i64>) -> PathBuf {
         let name = namespace.map_or("catalog.db".into(), |number| {
             format!("namespace-{number}.db")
         });
-        DatabaseFile::new(self.folder.join(name), self.lock.clone())
+        self.folder.join(name)
+    }
+
+    fn file(&self, namespace: Option<i64>) -> DatabaseFile {
+        DatabaseFile::new(self.path(namespace), self.lock.clone())
     }
 }
 

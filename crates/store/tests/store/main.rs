@@ -1,6 +1,7 @@
 //! The real engine over the real stores.
 
 mod activity;
+mod backup;
 mod deliveries;
 mod faults;
 mod faulty;
