@@ -39,7 +39,7 @@ export async function failAll(queues: string[]): Promise<void> {
 }
 
 /** Gives what `work` gives, and the p99 of single commands that are sent meanwhile. */
-async function amidCommands<T>(work: () => Promise<T>): Promise<[T, number]> {
+export async function amidCommands<T>(work: () => Promise<T>): Promise<[T, number]> {
   const times: number[] = [];
   let isDone = false;
   const commands = (async () => {
@@ -56,7 +56,7 @@ async function amidCommands<T>(work: () => Promise<T>): Promise<[T, number]> {
   return [result, times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)]];
 }
 
-async function slowestOf(calls: (() => Promise<unknown>)[]): Promise<number> {
+export async function slowestOf(calls: (() => Promise<unknown>)[]): Promise<number> {
   let most = 0;
   for (const call of calls) most = Math.max(most, await slowest(call));
   return most;

@@ -30,5 +30,5 @@ for (const kind of peer.servers) {
   servers.push(server);
   await server.start();
 }
-const figures = await workloads[workload].run({ name, peer, client, servers, ...JSON.parse(sizes) });
+const figures = await workloads[workload].run({ name, peer, client, servers, folder, ...JSON.parse(sizes) });
 process.stdout.write(`\n${JSON.stringify(figures)}`, () => process.exit(0));

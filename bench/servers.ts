@@ -67,6 +67,12 @@ export function analyzePostgres(): void {
   execFileSync(`${POSTGRES_BIN}/psql`, [POSTGRES_URL, "-qc", "analyze"]);
 }
 
+/** Gives its URL. */
+export function createDatabase(name: string): string {
+  execFileSync(`${POSTGRES_BIN}/psql`, [POSTGRES_URL, "-qc", `create database ${name}`]);
+  return new URL(name, POSTGRES_URL).href;
+}
+
 function nats(folder: string, ...settings: string[]): Launch {
   const lines = ["listen: 127.0.0.1:4222", "jetstream {", `store_dir: "${folder}"`, ...settings, "}"];
   return { command: [`${TOOLS}/nats/usr/sbin/nats-server`, "-c", write(`${folder}/nats.conf`, ...lines)], port: 4222 };

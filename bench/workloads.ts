@@ -1,5 +1,6 @@
 // The workloads. One Node process is both producer and worker.
 import { setTimeout as sleep } from "node:timers/promises";
+import { backup } from "./backup.ts";
 import { cluster } from "./cluster.ts";
 import { webConsole } from "./console.ts";
 import { controls } from "./controls.ts";
@@ -23,6 +24,8 @@ export interface Run extends Sizes {
   peer: Peer;
   client: ClientModule;
   servers: Server[];
+  /** Removed after the run. */
+  folder: string;
 }
 
 export type Figures = Record<string, number>;
@@ -226,4 +229,5 @@ export const workloads: Record<string, Workload> = {
   ...webConsole,
   ...subscriptions,
   ...cluster,
+  ...backup,
 };
