@@ -9,6 +9,7 @@ mod promotion;
 mod proxy;
 mod upkeep;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -25,6 +26,15 @@ fn store_is_well(shell: &Shell) {
     crate::doctor::until(shell, |all| {
         all.iter().all(|found| found["code"] == "no_worker")
     });
+}
+
+/// Sets a flag when it is dropped, so that threads which watch it also end after a panic.
+struct Raise<'a>(&'a AtomicBool);
+
+impl Drop for Raise<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
 }
 
 /// The variable `WEIRGATE_TEST_` and this name.

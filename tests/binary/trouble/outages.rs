@@ -69,6 +69,7 @@ fn a_crash_a_read_only_spell_and_a_full_disk_of_postgres_pass_unaided() {
     session.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'weirgate'");
     outage.refuses("PostgreSQL is read-only");
     api.succeed("GET /queues/crash", "");
+    assert_eq!(api.probe("readyz"), 503);
     session.run("ALTER DATABASE postgres RESET default_transaction_read_only");
     outage.has_passed();
 

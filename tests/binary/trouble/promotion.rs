@@ -22,6 +22,8 @@ fn a_synchronous_standby_takes_over_from_a_silent_primary_with_nothing_lost() {
     standby.stop();
     primary.set("synchronous_standby_names", "copy");
     finding(shell, "standby_missing");
+    eventually("it not to be ready", || api.probe("readyz") == 503);
+    api.succeed("GET /jobs", "");
     standby.start();
     store_is_well(shell);
 

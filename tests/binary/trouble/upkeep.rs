@@ -44,6 +44,7 @@ fn work_goes_on_under_an_old_snapshot_and_maintenance_and_the_doctor_names_what_
 
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
+        let _ending = super::Raise(&is_done);
         scope.spawn(|| {
             // With no resending: not one call may be refused.
             while !is_done.load(Relaxed) {
@@ -52,15 +53,10 @@ fn work_goes_on_under_an_old_snapshot_and_maintenance_and_the_doctor_names_what_
                 api.succeed("POST /jobs/results", json!({"results": [super::held(job)]}));
             }
         });
-        let maintenance = scope.spawn(|| {
-            admin.run("VACUUM (FREEZE, ANALYZE)");
-            admin.run("REINDEX SCHEMA CONCURRENTLY weirgate");
-            admin.run("REINDEX SCHEMA CONCURRENTLY weirgate_ns1");
-            postgres.run(&format!("pg_dump {} --file dump.sql", postgres.url()));
-        });
-        let outcome = maintenance.join();
-        is_done.store(true, Relaxed);
-        outcome.unwrap();
+        admin.run("VACUUM (FREEZE, ANALYZE)");
+        admin.run("REINDEX SCHEMA CONCURRENTLY weirgate");
+        admin.run("REINDEX SCHEMA CONCURRENTLY weirgate_ns1");
+        postgres.run(&format!("pg_dump {} --file dump.sql", postgres.url()));
     });
 
     postgres.set("fsync", "off");

@@ -52,16 +52,25 @@ impl Connections {
         &self,
         call: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,
     ) -> Result<T, CommitError> {
-        let link = self.pool.get().await.map_err(|error| {
+        let mut link = self.pool.get().await.map_err(|error| {
             CommitError::NotApplied(match error {
                 PoolError::Backend(failure) => failure.to_string(),
                 _ => format!("no connection to PostgreSQL was free within {CALL_TIMEOUT:?}"),
             })
         })?;
         let hosts = &self.pool.manager().0;
+        let in_turn = async {
+            // A pooler may change sessions when that answer comes, which must not be in the middle of this call.
+            if std::mem::replace(&mut link.is_abandoned, true) {
+                link.client.batch_execute("").await?;
+            }
+            let outcome = call(&link.client).await;
+            link.is_abandoned = false;
+            outcome
+        };
         let cause = tokio::select! {
             biased;
-            outcome = call(&link.client) => match outcome {
+            outcome = in_turn => match outcome {
                 Ok(result) => return Ok(result),
                 Err(error) => match error.as_db_error().filter(|error| was_undone(error)) {
                     Some(refusal) => {

@@ -198,6 +198,8 @@ pub(super) struct Pooled(pub Arc<Hosts>);
 
 pub(super) struct Link {
     pub client: Client,
+    /// Its last caller left before the answer came.
+    pub is_abandoned: bool,
     generation: u64,
     task: AbortHandle,
 }
@@ -218,6 +220,7 @@ impl Manager for Pooled {
         let (client, connection) = self.0.connect().await?;
         Ok(Link {
             client,
+            is_abandoned: false,
             generation,
             task: tokio::spawn(connection).abort_handle(),
         })
