@@ -1,9 +1,9 @@
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
-use super::{call_as, token, until_status};
-use crate::raw::{request, send, succeed};
-use crate::support::{Server, Shell, TOKEN, fresh_database, text};
+use super::{call_as, finding, token, until_status};
+use crate::raw::{database, request, send, succeed};
+use crate::support::{Server, Shell, TOKEN, eventually, fresh_database, text};
 
 /// Gives the `Set-Cookie` header.
 async fn set_cookie(signing_in: RequestBuilder) -> String {
@@ -114,6 +114,14 @@ async fn tokens_and_sessions_begin_and_end_on_every_node() {
     assert_eq!(later["expires"], session["expires"]);
     send(browse(&two.url, &second, "DELETE /session")).await;
     until_status(401, browse(&one.url, &second, "GET /session")).await;
+
+    one.shell.json("tokens create old --expires 1d");
+    assert_eq!(finding(&one, "token_expiring"), None);
+    let age = "UPDATE weirgate.tokens SET created = 0";
+    database(&one).await.batch_execute(age).await.unwrap();
+    eventually("the notice", || {
+        finding(&one, "token_expiring").is_some_and(|it| it.contains("old expires at"))
+    });
 
     // A new token of the same name is another token.
     let unused = link();

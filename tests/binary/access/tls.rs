@@ -146,3 +146,18 @@ fn nodes_forward_over_tls_with_a_certificate_for_their_public_name() {
             .contains("node_unreachable")
     });
 }
+
+#[test]
+fn an_expired_certificate_is_refused_even_by_a_client_that_was_given_it() {
+    let files = Shell::new();
+    self_signed(&files, "server", "-addext subjectAltName=IP:127.0.0.1");
+    openssl(
+        &files,
+        "x509 -in server.pem -signkey server.key -days 0 -out ca.pem",
+    );
+    std::fs::copy(files.path("ca.pem"), files.path("server.pem")).unwrap();
+    let server = serve(&files, "data");
+    eventually("its end", || {
+        finding(&server, "unreachable").is_some_and(|it| it.contains("certificate expired"))
+    });
+}
