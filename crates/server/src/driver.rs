@@ -24,6 +24,7 @@ use crate::vitals::Vitals;
 
 /// The loop looks at the clock at least this often, which is how it notices that it was frozen.
 const TICK_MS: i64 = 250;
+const IDLE_TICK_MS: i64 = 500;
 /// While the store takes longer than this to answer, leases stand still.
 const STALL: Duration = Duration::from_millis(500);
 /// After a freeze or a stall this long, leases get their whole length again.
@@ -277,9 +278,12 @@ impl Driver {
             self.vitals.set_waiting(oldest);
             let commit_began = commit.as_ref().map(|commit| commit.since);
             let wake = self.engine.next_wake().filter(|_| commit.is_none());
-            let pause = wake.map_or(TICK_MS, |wake| {
-                (wake - self.presence.now()).clamp(1, TICK_MS)
-            });
+            let (now, tick) = (
+                self.presence.now(),
+                oldest.map_or(IDLE_TICK_MS, |_| TICK_MS),
+            );
+            // All loops tick at the same moments, so that many idle ones wake a thread once.
+            let pause = (wake.unwrap_or(i64::MAX) - now).clamp(1, tick - now % tick);
             let deadline = Instant::now() + Duration::from_millis(pause.unsigned_abs());
             // Setting a timer costs more than one early wake-up.
             if alarm.is_elapsed() || deadline < alarm.deadline() {

@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
+use futures_util::TryFutureExt;
 use futures_util::future::join_all;
 use tokio::sync::watch;
 use weirgate_engine::holds::Pause;
@@ -264,11 +265,13 @@ impl Node {
             tokio::join!(
                 repeat("heartbeat", || self.presence.beat()),
                 inbox::send_hints(&self),
-                repeat("look at the catalog", || self.look()),
+                repeat("look at the catalog", || self.refresh()),
+                // Apart from that, so that a namespace whose tables hang delays no failover.
+                repeat("census", || self.steer().map_ok(drop)),
                 async {
                     loop {
                         self.cluster.wake.notified().await;
-                        // A failure is logged at the next look.
+                        // A failure is logged at the next census.
                         let _ = self.steer().await;
                     }
                 },
@@ -277,10 +280,13 @@ impl Node {
     }
 
     pub async fn look(self: &Arc<Self>) -> Result<(), StoreError> {
+        self.refresh().await.and(self.steer().await.map(drop))
+    }
+
+    async fn refresh(self: &Arc<Self>) -> Result<(), StoreError> {
         (self.refresh_tokens().await)
             .and(self.refresh_pause().await)
             .and(self.host_new_namespaces().await)
-            .and(self.steer().await.map(drop))
     }
 }
 
