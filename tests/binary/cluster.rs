@@ -170,10 +170,12 @@ fn namespaces_spread_and_follow_what_operators_say() {
 }
 
 #[test]
-fn failover_keeps_leases_order_pauses_and_waiting_callers() {
+fn failover_keeps_leases_order_pauses_delays_watermarks_and_waiting_callers() {
     let (mut cluster, runtime) = (Cluster::start(3), Runtime::new().unwrap());
     let (via, shell) = (&cluster.nodes[2], &cluster.nodes[2].shell);
-    shell.write("q.toml", "[queues.q]\norder = 'key'\nlease = '1h'");
+    let definitions = "[queues.q]\norder = 'key'\nlease = '1h'\n\
+                       [subscriptions.s]\nevents = 'e'\naction = { enqueue = 'later' }";
+    shell.write("q.toml", definitions);
     shell.json("apply q.toml");
     shell.json("nodes drain node-2");
     shell.run("pause queue held").exits(0, "");
@@ -190,6 +192,9 @@ fn failover_keeps_leases_order_pauses_and_waiting_callers() {
     for (index, signal, cause) in [(0, Signal::TERM, "stopped"), (1, Signal::KILL, "lost")] {
         let waiting = poll(&runtime, &cluster.nodes[2], "q");
         until_polls(&cluster.nodes[2].shell, "q", 1);
+        let shell = &cluster.nodes[2].shell;
+        shell.json("publish e {}");
+        shell.json("enqueue later {} --delay 2s");
         cluster.nodes[index].process.stop(signal);
         let (via, heir) = (&cluster.nodes[2], index + 1);
         cluster.owner_once(2, "default", |owner| owner == heir);
@@ -206,6 +211,19 @@ fn failover_keeps_leases_order_pauses_and_waiting_callers() {
         via.shell.run("pauses").exits(0, "held");
     }
     let shell = &cluster.nodes[2].shell;
+    // Each event was acted on once, and each delay has run out.
+    shell.json("publish e {}");
+    let mut later = 0;
+    while later < 5 {
+        let (_, leased) = runtime
+            .block_on(poll(&runtime, &cluster.nodes[2], "later"))
+            .unwrap();
+        let jobs = leased["jobs"].as_array().unwrap();
+        assert!(!jobs.is_empty());
+        later += jobs.len();
+    }
+    let counts = &shell.json("queues show later")["counts"];
+    assert_eq!((later, &counts["waiting"]), (5, &json!(0)));
     assert_eq!(shell.json("nodes show node-1")["state"], "down");
     assert_eq!(finding(shell, "no_standby")["severity"], "warning");
 }

@@ -336,6 +336,24 @@ fn the_owner_pushes_and_its_successor_goes_on_with_the_same_id_and_secret() {
 }
 
 #[test]
+fn a_call_under_way_at_a_hand_over_reports_to_the_new_owner() {
+    let owner = Server::with(&fresh_database(), "--node-name former");
+    let (mut owner, target) = pushing_on(owner, "lease = '1h'\npush.timeout = '1h'");
+    reconfigure(&mut owner, &[("WEIRGATE_DELIVERY_GRACE", "1h")]);
+    let heir = Server::with(&owner.store, "--node-name heir");
+    let id = enqueue(&heir, "q 1");
+    let call = target.next();
+    owner.process.signal(Signal::TERM);
+    heir.shell
+        .until("namespaces show default", |it| it["owner"] == "heir");
+    call.answer("200 OK", "7");
+    let job = job_once(&heir, &id, "completed");
+    assert_eq!((&job["output"], &job["attempt"]), (&7.into(), &1.into()));
+    assert!(owner.process.wait().success());
+    assert!(target.has_no_call());
+}
+
+#[test]
 fn a_web_service_works_the_tasks_of_a_process() {
     let (server, target) = (Server::start(), Target::new());
     server
