@@ -2,6 +2,7 @@
 
 mod clocks;
 mod connecting;
+mod crowd;
 mod faults;
 mod outages;
 mod postgres;
