@@ -154,3 +154,17 @@ test.describe(() => {
     await expect(page.getByRole("alert")).toContainText("link");
   });
 });
+
+test("the second process of a Latin-1 file gets its own diagram", async ({ plain, page }) => {
+  const first = '<process id="other" isExecutable="true"><startEvent id="only"/></process>';
+  const file = `<?xml version="1.0" encoding="ISO-8859-1"?>${model("Prüfung").replace("<process", `${first}<process`)}`;
+  await plain.apply("two.bpmn", Buffer.from(file, "latin1"));
+  const { id } = await plain.call("POST", "/processes/refund/instances");
+  await plain.call("POST", `/instances/${id}/suspend`);
+  await signIn(page, plain);
+  await page.goto(`${plain.url}/instances/${id}`);
+  await expect(page.locator('[data-element-id="pay"]')).toHaveText("Prüfung");
+  await expect(page.locator('[data-element-id="in"]')).toHaveClass(/taken/);
+  // The trace of a suspension names the process, which is no element of the path.
+  await expect(page.locator('.taken[data-element-id="end"], .taken [data-element-id="end"]')).toHaveCount(0);
+});

@@ -68,13 +68,13 @@ test("a blackout and a schedule are added, with their times shown first", async 
   await dialog.getByLabel("Name").fill("backups");
   await dialog.getByLabel("Every week from").fill("Tue 03:00");
   await dialog.getByLabel("Every week to").fill("Tue 05:00");
-  await dialog.getByLabel("Queues").fill("mail, reports");
-  await expect(dialog.getByRole("listitem").first()).toHaveText(/^Tue.*03:00 to Tue.*05:00$/);
+  await dialog.getByLabel("Queues").fill('mail, "a,b"');
+  await expect(dialog.getByRole("listitem").first()).toHaveText(/^Tue.*03:00.*05:00$/);
   await expectAccessible(page);
   await confirm(page, "Save");
   await expect(button(page, "backups")).toHaveAttribute("title", "Tue 3 Jan, 03:00 to Tue 3 Jan, 05:00");
   expect((await plain.get("/blackouts/backups")).settings).toEqual({
-    queues: ["mail", "reports"],
+    queues: ["mail", "a,b"],
     weekly: { from: "Tue 03:00", to: "Tue 05:00" },
     zone: "Europe/Berlin",
   });
@@ -115,7 +115,10 @@ test("the hospital drills down, keeps its filter in the address, and aborts only
   page,
 }) => {
   await signIn(page, shop);
-  await page.goto(`${shop.url}/faults`);
+  await page.goto(`${shop.url}/faults?category=needs_recovery`);
+  await button(page, "Recover 25 faults").click();
+  await expect(button(page, "Retry 25 faults")).toBeEnabled();
+  await page.keyboard.press("Escape");
   await page.getByLabel("Group by").selectOption("target");
   await card(page, "Groups").getByRole("link", { name: "carrier.example" }).click();
   await page.reload();
@@ -140,17 +143,19 @@ test("editors change what was edited, and leave the rest", async ({ shop, page }
   const stated = async (name) => (await shop.get("/definitions")).items.find((item) => item.name === name).definition;
   expect(await stated("invoices")).toEqual({ capacity: 3 });
 
-  for (const [address, name, label, change] of [
-    ["/policies", "bad-address", "Attempts", { attempts: 7 }],
-    ["/alerts", "order-faults", "At so many", { count: 7 }],
+  for (const [address, name, label, change, meanwhile] of [
+    ["/policies", "bad-address", "Attempts", { attempts: 7 }, { backoff: "9s" }],
+    ["/alerts", "order-faults", "At so many", { count: 7 }, { within: "2h" }],
   ]) {
     const before = await stated(name);
     await page.goto(shop.url + address);
     await button(page.getByRole("row", { name }), "Edit").click();
     await page.getByLabel(label).fill("7");
+    await shop.call("PUT", `${address}/${name}`, { ...before, ...meanwhile });
     await expectAccessible(page);
     await confirm(page, "Save");
-    expect(await stated(name)).toEqual({ ...before, ...change });
+    expect(await stated(name)).toEqual({ ...before, ...meanwhile, ...change });
+    await expect(button(page.getByRole("row", { name }), "Edit")).toBeFocused();
   }
 });
 

@@ -60,8 +60,13 @@ export function ResumeDialog(reach: Reach): ReactNode {
 }
 
 export function PauseButton(reach: Reach): ReactNode {
-  const pauses = useGet("/pauses", {}).data?.items;
-  const isPaused = pauses?.some(({ scope, name }) => scope === reach.scope && (name ?? reach.name) === reach.name);
+  // A token that is limited to some queues sees their pauses only in their status.
+  const isQueue = reach.scope === "queue";
+  const reasons = useGet("/queues/{queue}", { queue: reach.name }, { enabled: isQueue }).data?.status.reasons;
+  const pauses = useGet("/pauses", {}, { enabled: !isQueue }).data?.items;
+  const isPaused = isQueue
+    ? reasons?.some(({ remedy }) => remedy.includes(" resume queue "))
+    : pauses?.some(({ scope, name }) => scope === reach.scope && (name ?? reach.name) === reach.name);
   return isPaused ? (
     <Action look="primary" opens={<ResumeDialog {...reach} />}>
       <Play /> Resume

@@ -24,7 +24,7 @@ function planOf(filter: Filter, values: Values): Schema["NewRecovery"] {
   const action = values.action as Verb;
   return {
     filter,
-    all: inWords(filter) === "",
+    all: inWords({ ...filter, category: undefined }) === "",
     action,
     output: action === "skip" ? typedJson("The output", values.output) : undefined,
     rate: values.rate,
@@ -85,7 +85,7 @@ export function RecoverDialog({ filter, verb = "retry" }: { filter: Filter; verb
   const preview = useLive(
     ["recovery-preview", filter, settled],
     (client) => client.post("/recovery-previews", {}, planOf(filter, settled)),
-    { keep: true, every: 5000 },
+    { keep: true, every: false },
   );
   const action = values.action as Verb;
   const total = preview.data?.total ?? 0;
@@ -98,7 +98,7 @@ export function RecoverDialog({ filter, verb = "retry" }: { filter: Filter; verb
       isDestructive={action !== "retry"}
       isReady={settled === values && preview.isSuccess && !preview.isPlaceholderData && total > 0}
       run={async (client) => {
-        // With `max`, faults that have come since the preview are left alone.
+        // No more than were confirmed, however many have come since.
         const { id } = await client.post(
           "/recoveries",
           {},

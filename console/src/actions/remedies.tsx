@@ -38,6 +38,8 @@ function parse(remedy: string): Command | undefined {
       command.options[name] = value ?? rest.shift();
     }
   }
+  // The button knows its namespace already.
+  delete command.options.namespace;
   return command;
 }
 
@@ -88,7 +90,7 @@ function buttonFor({ words, options }: Command, namespace: string): ReactNode {
     recover: opening("Recover", <RecoverDialog filter={options} />),
     "faults groups": leading("Open the hospital", "/faults"),
     "faults list": leading("See the faults", "/faults", options),
-    "faults retry": opening("Retry", <RetryDialog id={name} />),
+    "faults retry": element ? leading("Open the hospital", "/faults") : opening("Retry", <RetryDialog id={name} />),
     "jobs run-now": opening("Run now", <RunNowDialog id={name} />),
     "jobs release": opening("Release", <ReleaseDialog id={name} />),
     "queues set": opening("Change the limits", <QueueEditor name={name} proposed={settings} />),

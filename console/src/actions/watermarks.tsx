@@ -75,7 +75,16 @@ export function MoveDialog({ name, direction }: { name: string; direction: "skip
       <Field name="to" label="To" placeholder={isSkip ? "now" : "beginning"} hint="A position, or an RFC 3339 time." />
       <div className="preview" aria-live="polite">
         <Loaded from={stretch}>
-          {(trial) => <Tally trial={trial} fate={isSkip ? "will never be acted on" : "will be acted on again"} />}
+          {(trial) => (
+            <Tally
+              trial={trial}
+              fate={
+                isSkip
+                  ? "will never be acted on"
+                  : "will be acted on again, as will any that it handles before you confirm"
+              }
+            />
+          )}
         </Loaded>
       </div>
       <ReasonField />

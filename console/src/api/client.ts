@@ -34,6 +34,10 @@ function address(route: string, params: object): string {
 export class Client {
   constructor(readonly namespace: string) {}
 
+  url(route: string, params: object): string {
+    return address(route, { namespace: this.namespace === DEFAULT_NAMESPACE ? undefined : this.namespace, ...params });
+  }
+
   send<M extends Method, R extends Route<M>>(
     method: M,
     route: R,
@@ -44,8 +48,7 @@ export class Client {
   }
 
   private async call(method: Method, route: string, params: object, body?: unknown): Promise<unknown> {
-    const namespace = this.namespace === DEFAULT_NAMESPACE ? undefined : this.namespace;
-    const url = address(route, { namespace, ...params });
+    const url = this.url(route, params);
     const isJson = body !== undefined && !(body instanceof FormData);
     const lost = (): never => {
       const advice =
@@ -63,7 +66,7 @@ export class Client {
     if (type.startsWith("application/problem+json")) throw new Refusal(JSON.parse(text));
     // Only a proxy in front of the server fails without a problem.
     if (!response.ok) lost();
-    return type.includes("json") ? decode(text) : text || undefined;
+    return text ? decode(text) : undefined;
   }
 
   get<R extends Route<"get">>(route: R, params: Params<"get", R>): Promise<Answer<"get", R>> {

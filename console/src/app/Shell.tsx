@@ -103,7 +103,7 @@ export function Shell({ banner, onSignOut }: { banner: ReactNode; onSignOut: () 
         <div className="brand">
           <img src="/icon.svg" alt="" /> <span>Weirgate</span>
         </div>
-        {SECTIONS.map((each) => (
+        {SECTIONS.filter((each) => !session?.queues || homeOf(each) === "/queues").map((each) => (
           <Link
             key={each.label}
             to={homeOf(each)}
@@ -115,7 +115,11 @@ export function Shell({ banner, onSignOut }: { banner: ReactNode; onSignOut: () 
         ))}
       </nav>
       <header className="bar">
-        <SearchBox />
+        {session?.queues ? (
+          <span className="limited muted">This token sees only the queues {session.queues.join(", ")}.</span>
+        ) : (
+          <SearchBox />
+        )}
         <NamespacePicker home={section ? homeOf(section) : "/"} />
         <ThemeButton />
         {session?.sign_in_required && (
@@ -132,7 +136,7 @@ export function Shell({ banner, onSignOut }: { banner: ReactNode; onSignOut: () 
       </header>
       <main ref={main} tabIndex={-1}>
         <Guard key={`${namespace} ${pathname}`}>
-          <Routed pathname={pathname} />
+          <Routed pathname={session?.queues && pathname === "/" ? "/queues" : pathname} />
         </Guard>
       </main>
     </div>

@@ -25,15 +25,19 @@ interface EditorProps<T> extends Editing<T> {
   load: (client: Client, name: string) => Promise<{ settings: T }>;
   save: (client: Client, name: string, definition: T, before: Partial<T>) => Promise<unknown>;
   Preview?: Preview<T>;
+  /** Says what is kept and has no field. */
+  Aside?: (props: { stored: Partial<T> }) => ReactNode;
 }
 
 function EditorForm<T extends object>({
   kind,
   name,
   layout,
+  load,
   save,
   proposed,
   Preview,
+  Aside,
   stored,
 }: EditorProps<T> & { stored: Partial<T> }): ReactNode {
   const [before] = useState(stored);
@@ -45,7 +49,9 @@ function EditorForm<T extends object>({
       (await client.all("/definitions", {})).some((stated) => stated.kind === kind && stated.name === chosen);
     if (name === undefined && (await isTaken()))
       throw new Error(`There is a ${kind} ${chosen} already. Edit it, or choose another name.`);
-    return save(client, chosen, definitionOf(layout, values, before), before);
+    // Someone else may have changed it since the editor opened.
+    const latest = name === undefined ? before : (await load(client, name)).settings;
+    return save(client, chosen, definitionOf(layout, values, before, latest), latest);
   };
   return (
     <Dialog
@@ -54,16 +60,13 @@ function EditorForm<T extends object>({
       done={`The ${kind} is saved.`}
       form={form}
       run={run}
+      preview={Preview && <Preview define={() => definitionOf(layout, settled, before)} values={settled} />}
     >
       {name === undefined && <Field name="$name" label="Name" required />}
       {shownFields(layout, form[0]).map((field) => (
         <Field key={field.name} {...field} />
       ))}
-      {Preview && (
-        <div className="preview" aria-live="polite">
-          <Preview define={() => definitionOf(layout, settled, before)} values={settled} />
-        </div>
-      )}
+      {Aside && <Aside stored={before} />}
     </Dialog>
   );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useLive } from "../api/queries";
 import type { Schema } from "../api/types";
 import type { FieldProps } from "../ui/fields";
-import { dayAndTime, localTime } from "../ui/format";
+import { localTime } from "../ui/format";
 import { optionsOf } from "../ui/layout";
 import { Loaded } from "../ui/states";
 import { type Editing, Editor, type Preview } from "./Editor";
@@ -13,7 +13,7 @@ type Schedule = Schema["ScheduleDefinition"];
 type Blackout = Schema["BlackoutDefinition"];
 
 export const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const ZONE: FieldProps = {
+export const ZONE: FieldProps = {
   name: "zone",
   label: "Zone",
   placeholder: "UTC",
@@ -73,7 +73,7 @@ function Times({ title, times }: { title: string; times: string[] }): ReactNode 
     <>
       <strong>{times.length > 0 ? `${title}, in ${OWN_ZONE} time` : "It has no time in the future."}</strong>
       <ul className="columns">
-        {[...new Set(times)].slice(0, 6).map((time) => (
+        {[...new Set(times)].slice(0, 4).map((time) => (
           <li key={time}>{time}</li>
         ))}
       </ul>
@@ -120,6 +120,15 @@ const BLACKOUT: Layout = [
   ),
 ];
 
+const PERIOD = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
 const NextPeriods: Preview<Blackout> = ({ define, values }) => {
   const { weekly, from, to, periods } = define();
   const enabled = !!((weekly?.from && weekly.to) || (from && to) || periods?.length);
@@ -134,7 +143,7 @@ const NextPeriods: Preview<Blackout> = ({ define, values }) => {
       {(next) => (
         <Times
           title="Next periods"
-          times={next.periods.map(({ from, to }) => `${dayAndTime(from)} to ${dayAndTime(to)}`)}
+          times={next.periods.map(({ from, to }) => PERIOD.formatRange(new Date(from), new Date(to)))}
         />
       )}
     </Loaded>

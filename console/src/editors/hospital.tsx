@@ -2,9 +2,11 @@
 import type { ReactNode } from "react";
 import { useAll } from "../api/queries";
 import type { Schema } from "../api/types";
+import { inWords } from "../ui/Filters";
 import type { FieldProps } from "../ui/fields";
 import { words } from "../ui/format";
 import { optionsOf } from "../ui/layout";
+import { ZONE } from "./calendars";
 import { type Editing, Editor } from "./Editor";
 import type { Layout } from "./layout";
 
@@ -65,6 +67,7 @@ export function PolicyEditor(editing: Editing<FlatPolicy>): ReactNode {
   );
 }
 
+const FAULT_FIELDS = ["code", "queue", "process", "element", "search"];
 const ofFaults = (name: string): FieldProps => ({ name: `faults.${name}`, label: words(name), placeholder: "Any" });
 const QUEUES: FieldProps = { name: "queues", label: "Queues", kind: "list", placeholder: "All" };
 const SUBSCRIPTIONS: FieldProps = { name: "subscriptions", label: "Subscriptions", kind: "list", placeholder: "All" };
@@ -79,7 +82,7 @@ const alertLayout = (channels: string[]): Layout => [
       Faults: [
         { name: "count", label: "At so many", kind: "number", required: true },
         { name: "within", label: "Raised within", placeholder: "Any time" },
-        ...["code", "queue", "process", "element", "search"].map(ofFaults),
+        ...FAULT_FIELDS.map(ofFaults),
       ],
       "Age of waiting jobs": [{ name: "age", label: "Ready for", required: true, placeholder: "5m" }, QUEUES],
       "Depth of queues": [{ name: "depth", label: "Waiting jobs", kind: "number", required: true }, QUEUES],
@@ -98,7 +101,14 @@ const alertLayout = (channels: string[]): Layout => [
   },
   { name: "notify", label: "Notify channels", kind: "list", suggestions: channels },
   { name: "clear_after", label: "Ends when clear for", placeholder: "10s" },
-  { name: "every", label: "Check only every", placeholder: "All the time" },
+  {
+    label: "Check",
+    among: {
+      "All the time": [],
+      "At intervals": [{ name: "every", label: "Every", required: true, placeholder: "5m" }],
+      "By a cron line": [{ name: "cron", label: "Cron", required: true, placeholder: "0 8 * * *" }, ZONE],
+    },
+  },
 ];
 
 function flatAlert(alert: Alert): FlatAlert {
@@ -110,6 +120,15 @@ function wholeAlert({ least, doctor, faults, ...rest }: FlatAlert): Alert {
   return { ...rest, faults: rest.count ? (faults ?? {}) : undefined, doctor: least && { ...doctor, severity: least } };
 }
 
+function OtherFilters({ stored: { faults } }: { stored: FlatAlert }): ReactNode {
+  const others = inWords(
+    Object.fromEntries(
+      Object.entries(faults ?? {}).filter(([name, value]) => value === "" || !FAULT_FIELDS.includes(name)),
+    ),
+  );
+  return others && <p className="quote">Only faults with {others} count.</p>;
+}
+
 export function AlertEditor({ start, ...editing }: Editing<FlatAlert>): ReactNode {
   const channels = useAll("/channels", {}, { every: false }).data ?? [];
   return (
@@ -117,6 +136,7 @@ export function AlertEditor({ start, ...editing }: Editing<FlatAlert>): ReactNod
       {...editing}
       start={{ count: 1, ...start }}
       kind="alert"
+      Aside={OtherFilters}
       layout={alertLayout(channels.map(({ name }) => name))}
       load={async (client, name) => ({ settings: flatAlert((await client.get("/alerts/{name}", { name })).settings) })}
       save={(client, name, alert) => client.send("put", "/alerts/{name}", { name }, wholeAlert(alert))}

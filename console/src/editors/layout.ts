@@ -25,19 +25,28 @@ function withValue(definition: Definition, [key = "", ...rest]: string[], value:
   return isGone ? others : { ...others, [key]: inner };
 }
 
+const LIST_ITEM = /("(?:[^"\\]|\\.)*")|[^,\s][^,]*/g;
+
+/** An item that would not be read back the same stands in quotes. */
+const listed = (item: string): string => (/,|^["\s]|\s$/.test(item) ? JSON.stringify(item) : item);
+
 function asText({ kind }: FieldProps, value: unknown): string | undefined {
   if (value === undefined) return undefined;
-  return (kind === "json" ? pretty(value) : [value].flat().join(", ")) || undefined;
+  return (
+    (kind === "json"
+      ? pretty(value)
+      : [value]
+          .flat()
+          .map((item) => (kind === "list" ? listed(`${item}`) : item))
+          .join(", ")) || undefined
+  );
 }
 
 function fromText({ kind, label }: FieldProps, text: string | undefined): unknown {
   if (!text?.trim()) return undefined;
   if (kind === "json") return typedJson(label, text);
   if (kind === "list")
-    return text
-      .split(",")
-      .map((item) => item.trim())
-      .filter(Boolean);
+    return [...text.matchAll(LIST_ITEM)].map(([item, quoted]) => (quoted ? JSON.parse(quoted) : item.trim()));
   return kind === "number" ? Number(text) : text.trim();
 }
 
@@ -65,8 +74,8 @@ export function valuesOf(layout: Layout, definition: object): Values {
   return values;
 }
 
-/** What the editor has no field for, and what was not edited, stays exactly as it was. */
-export function definitionOf<T extends object>(layout: Layout, values: Values, before: Partial<T>): T {
+/** What the editor has no field for, and what was not edited, stays exactly as it is in `onto`. */
+export function definitionOf<T extends object>(layout: Layout, values: Values, before: Partial<T>, onto = before): T {
   const unedited = valuesOf(layout, before);
   const isShown = (field: FieldProps, when: Values): boolean =>
     shownFields(layout, when).some(({ name }) => name === field.name);
@@ -76,5 +85,5 @@ export function definitionOf<T extends object>(layout: Layout, values: Values, b
     return text === unedited[field.name]
       ? definition
       : withValue(definition, field.name.split("."), fromText(field, text));
-  }, before as Definition) as T;
+  }, onto as Definition) as T;
 }

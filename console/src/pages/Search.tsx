@@ -18,14 +18,18 @@ interface Found {
 }
 
 async function find(client: Client, what: string): Promise<Found> {
+  const none = (error: Error): undefined | Promise<never> =>
+    isRefusal(error, 404) ? undefined : Promise.reject(error);
   const [why, instances, jobs] = await Promise.all([
-    client.get("/why/{what}", { what }).catch((error) => (isRefusal(error, 404) ? undefined : Promise.reject(error))),
-    client.get("/instances", { business_key: what, limit: 20 }),
-    client.get("/jobs", { business_key: what, limit: 20 }),
+    client.get("/why/{what}", { what }).catch(none),
+    client.get("/instances", { business_key: what, limit: 20 }).catch(none),
+    client.get("/jobs", { business_key: what, limit: 20 }).catch(none),
   ]);
   const withKey = [
-    ...instances.items.map(({ id, state, process }) => `instance ${id} of ${process} (${state})`),
-    ...jobs.items.filter(({ task }) => !task).map(({ id, state, queue }) => `job ${id} of ${queue} (${state})`),
+    ...(instances?.items ?? []).map(({ id, state, process }) => `instance ${id} of ${process} (${state})`),
+    ...(jobs?.items ?? [])
+      .filter(({ task }) => !task)
+      .map(({ id, state, queue }) => `job ${id} of ${queue} (${state})`),
   ];
   // An id of another namespace counts only if this one has nothing by that name.
   if (why && why.namespace !== client.namespace && withKey.length === 0) return why;

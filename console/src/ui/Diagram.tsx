@@ -82,7 +82,7 @@ function mark(
       if (registry.get(outer.id)?.collapsed) marks.push([outer.id, "faulted"]);
     }
   }
-  const drawn = marks.filter(([element]) => registry.get(element));
+  const drawn = marks.filter(([element]) => registry.get(element)?.parent);
   for (const [element, marker] of drawn) canvas.addMarker(element, marker);
   return () => {
     overlays.remove({ type: "occupancy" });
@@ -107,7 +107,6 @@ export function Diagram({ model, occupancy, trace, selected, onSelect }: Diagram
         defaultStrokeColor: "var(--drawing)",
         defaultLabelColor: "var(--text)",
       },
-      textRenderer: { defaultStyle: { fontFamily: getComputedStyle(document.body).fontFamily } },
     });
     made.on<{ element: Element }>("element.click", ({ element }) => select(element));
     let isGone = false;
@@ -115,7 +114,7 @@ export function Diagram({ model, occupancy, trace, selected, onSelect }: Diagram
     const draw = async (): Promise<void> => {
       const laidOut = await model.drawable();
       if (isGone) return;
-      await made.importXML(laidOut);
+      await made.importXML(...laidOut);
       if (isGone) return;
       fit(made);
       if (container.current) resizing.observe(container.current);

@@ -83,7 +83,7 @@ export function PagedTable<T>({
           <button type="button" disabled={!cursor} onClick={() => choose({})}>
             First page
           </button>
-          <button type="button" disabled={!next} onClick={() => choose({ cursor: next })}>
+          <button type="button" disabled={!next && !from.isPending} onClick={() => next && choose({ cursor: next })}>
             Next page
           </button>
         </footer>

@@ -79,11 +79,13 @@ export function TimeChart({ title, times, series }: { title: string; times: numb
           </text>
         ))}
         {series.map(({ label, tone, values }) => {
-          const line = times.map((time, index) => `${x(time)},${y(values[index] ?? 0)}`).join(" ");
+          const line = times.map((time, index) => `${x(time)},${y(values[index] ?? 0)}`);
           return (
             <g key={label} className={tone}>
-              <polygon points={`${x(from)},${y(0)} ${line} ${x(to)},${y(0)}`} />
-              <polyline points={line} />
+              <polygon points={`${x(from)},${y(0)} ${line.join(" ")} ${x(to)},${y(0)}`} />
+              <polyline points={line.slice(0, -1).join(" ")} />
+              {/* The last step is not over yet. */}
+              <polyline points={line.slice(-2).join(" ")} strokeDasharray="2 3" />
             </g>
           );
         })}

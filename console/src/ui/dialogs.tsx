@@ -10,9 +10,11 @@ import {
   useContext,
   useEffect,
   useId,
+  useMemo,
   useRef,
   useState,
 } from "react";
+import { usePathname } from "wouter/use-browser-location";
 import type { Client } from "../api/client";
 import { cache, Namespace, useClient } from "../api/queries";
 import { useMay } from "../app/session";
@@ -33,7 +35,14 @@ const ANNOUNCED_MS = 5000;
 export function DialogStage({ children }: { children: ReactNode }): ReactNode {
   const [dialog, show] = useState<ReactNode>();
   const [announced, announce] = useState("");
+  const isOpen = dialog !== undefined;
   const [stage] = useState({ show, announce });
+  const pathname = usePathname();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a dialog ends with its page
+  useEffect(() => show(undefined), [pathname]);
+  // The browser loses track of the button when one dialog takes the place of another.
+  const opener = useMemo(() => (isOpen ? document.activeElement : null), [isOpen]);
+  useEffect(() => () => (opener as HTMLElement | null)?.focus(), [opener]);
   useEffect(() => {
     const timer = announced ? setTimeout(announce, ANNOUNCED_MS, "") : undefined;
     return () => clearTimeout(timer);
@@ -111,6 +120,8 @@ interface DialogProps {
   /** For a dialog that looks at its fields while they are edited. */
   form?: Form;
   initial?: Values;
+  /** It stays in view while the fields scroll. */
+  preview?: ReactNode;
   children?: ReactNode;
 }
 
@@ -123,6 +134,7 @@ export function Dialog({
   isReady = true,
   form,
   initial = {},
+  preview,
   children,
 }: DialogProps): ReactNode {
   const client = useClient();
@@ -149,6 +161,11 @@ export function Dialog({
         <div className="dialog-body">
           <Form value={form ?? own}>{children}</Form>
         </div>
+        {preview && (
+          <div className="preview pinned" aria-live="polite">
+            {preview}
+          </div>
+        )}
         {error && <Problem error={error} />}
         <footer>
           <button type="button" onClick={close}>

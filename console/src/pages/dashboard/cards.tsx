@@ -3,7 +3,7 @@ import { RecoverDialog } from "../../actions/recoveries";
 import { useGet } from "../../api/queries";
 import type { Schema } from "../../api/types";
 import { Link, Thing } from "../../app/location";
-import { Session } from "../../app/session";
+import { Session, useMay } from "../../app/session";
 import { Bars } from "../../ui/charts";
 import { Action } from "../../ui/dialogs";
 import { dayAndTime, sum, words } from "../../ui/format";
@@ -213,7 +213,7 @@ export function ComingBlackouts(): ReactNode {
 
 export function KeySettings(): ReactNode {
   const session = useContext(Session);
-  const enabled = !session?.namespaces && !session?.queues;
+  const enabled = useMay("operator") && !session?.namespaces && !session?.queues;
   const settings = useGet("/settings", {}, { every: false, enabled });
   if (!enabled) return null;
   return (

@@ -1,4 +1,4 @@
-import { Play } from "lucide-react";
+import { Download, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { StartDialog } from "../../actions/instances";
 import { PauseButton } from "../../actions/pauses";
@@ -10,7 +10,6 @@ import { ProcessEditor } from "../../editors/queues";
 import { Diagram, type Occupancy } from "../../ui/Diagram";
 import { Action } from "../../ui/dialogs";
 import { dayAndTime, words } from "../../ui/format";
-import { DownloadButton } from "../../ui/Json";
 import { Card, Count, Page, Select, Stat } from "../../ui/layout";
 import { useModel } from "../../ui/model";
 import { Loaded } from "../../ui/states";
@@ -56,7 +55,11 @@ function Model({
         value={`${version ?? ""}`}
         onChange={(chosen) => choose({ version: chosen || null })}
       />
-      {model.data && <DownloadButton text={model.data.xml} file={`${id}.bpmn`} />}
+      {model.data && (
+        <a className="button" href={model.data.url} download={`${id}.bpmn`}>
+          <Download /> Download
+        </a>
+      )}
     </>
   );
   return (
