@@ -30,18 +30,27 @@ impl Serve {
             Usage("--token is for clients; a server reads WEIRGATE_ADMIN_TOKEN".into())
         );
         let mut signals = Signals::new()?;
-        let settings = self.sources.read()?;
+        let mut settings = self.sources.read()?;
         crate::logs::start(settings.log_format);
-        let starting = start(settings, Server::is_first_start);
-        // Starting can wait for a database, or for another node to leave it.
-        let server = tokio::select! {
-            server = starting => server?,
-            () = signals.next() => return Ok(()),
-        };
-        signals.next().await;
-        tracing::info!("stopping");
-        server.shutdown().await;
-        Ok(())
+        loop {
+            // Starting can wait for a database, or for another node to leave it.
+            let server = tokio::select! {
+                server = start(settings.clone(), Server::is_first_start) => server?,
+                () = signals.next() => return Ok(()),
+            };
+            tokio::select! {
+                () = signals.next() => {
+                    tracing::info!("stopping");
+                    server.shutdown().await;
+                    return Ok(());
+                }
+                address = server.outdated() => {
+                    tracing::warn!("a backup was restored into the store, so this server starts afresh");
+                    settings.listen = address;
+                    server.shutdown().await;
+                }
+            }
+        }
     }
 }
 

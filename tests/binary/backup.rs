@@ -5,12 +5,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use tokio::time::{Duration, sleep, timeout};
 
 use crate::raw::{call, database, request, send, succeed};
 use crate::search::fail_payments;
-use crate::support::{PATIENCE, Server, Shell, fresh_database, text};
+use crate::support::{PATIENCE, Server, Shell, eventually, fresh_database, text};
 
 const DEFINITIONS: &str = "[queues.slow]\nlease = '1h'\n\
     [subscriptions.changes]\nrecords = 'item'\naction = { enqueue = 'changes' }";
@@ -250,4 +251,44 @@ async fn a_backup_under_load_moves_from_postgres_to_sqlite() {
     new.shell.until("jobs list --queue late", |jobs| {
         jobs["items"][0].is_object()
     });
+}
+
+#[test]
+fn a_server_that_was_frozen_through_a_restore_goes_on_by_itself() {
+    let server = Server::on(&fresh_database());
+    let shell = &server.shell;
+    shell.feed("enqueue mail", "1").exits(0, "");
+    shell.json("backup the.backup");
+    shell.feed("enqueue mail", "2").exits(0, "");
+    let succeeds = |line: &str| shell.command(line).output().unwrap().status.success();
+
+    server.process.signal(Signal::STOP);
+    let restore = format!(
+        "restore the.backup --replace --yes --store {}",
+        server.store
+    );
+    eventually("the server counts as gone", || succeeds(&restore));
+    server.process.signal(Signal::CONT);
+    eventually("it takes commands", || succeeds("pause queue mail"));
+    assert_eq!(shell.json("queues show mail")["counts"]["waiting"], 1);
+}
+
+#[test]
+fn a_store_with_any_page_of_its_catalog_damaged_is_replaced() {
+    let mut server = Server::start();
+    server.shell.json("backup the.backup");
+    server.terminate();
+    let catalog = server.shell.path("data/catalog.db");
+    for page in 1..std::fs::metadata(&catalog).unwrap().len() as usize / 4096 {
+        let mut bytes = std::fs::read(&catalog).unwrap();
+        let Some(damaged) = bytes.chunks_mut(4096).nth(page) else {
+            break;
+        };
+        damaged.fill(7);
+        std::fs::write(&catalog, bytes).unwrap();
+        let restore = "restore the.backup --replace --yes --store data";
+        server.shell.json(restore);
+    }
+    server.restart();
+    server.shell.run("doctor").exits(1, "restored from");
 }

@@ -116,14 +116,21 @@ fn a_healthy_system_has_no_findings_idle_or_busy() {
     for store in ["data".into(), fresh_database()] {
         let server = Server::on(&store);
         let shell = &server.shell;
-        shell.run("doctor").exits(0, "No findings in 1 namespace.");
+        // A lone node on a lone PostgreSQL is told of both.
+        let is_healthy = || {
+            let findings = shell.json("doctor")["findings"].take();
+            let is_of_standbys = |it: &Value| text(&it["code"]).ends_with("_standby");
+            let mut findings = findings.as_array().unwrap().iter();
+            findings.all(|it| store != "data" && is_of_standbys(it))
+        };
+        assert!(is_healthy());
         apply(shell, "[queues.mail]\ncapacity = 2\nmax_depth = 1000");
         shell.run("enqueue later {} --delay 1h").exits(0, "");
         let _worker = shell.spawn("work mail --concurrency 4 -- true");
         shell.until("queues show mail", |queue| queue["status"]["polls"] != 0);
         enqueue(shell, "mail", 300);
         shell.until("queues show mail", |queue| {
-            shell.run("doctor").exits(0, "No findings");
+            assert!(is_healthy());
             queue["counts"]["completed"] == 300
         });
     }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_util::TryFutureExt;
 use futures_util::future::join_all;
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 use weirgate_engine::holds::Pause;
 use weirgate_engine::{Code, Command, Deed, Mode, Rejection, Request};
 use weirgate_store::{BLOCK_IDS, Store, StoreError};
@@ -45,6 +46,8 @@ pub(crate) struct Node {
     pub presence: Arc<Presence>,
     pub cluster: Arc<Cluster>,
     pub courier: Arc<Courier>,
+    /// A backup was restored under this node, so all that it holds is out of date.
+    pub outdated: CancellationToken,
     cache_bytes: usize,
     purge: weirgate_engine::purge::Rules,
     /// The pause of everything, as the catalog had it. The lock keeps an older one from replacing a newer one.
@@ -87,6 +90,7 @@ impl Node {
             admission: Admission::default(),
             backup_turn: Arc::default(),
             shown_settings: settings.shown(),
+            outdated: CancellationToken::new(),
             cache_bytes: settings.cache_bytes,
             purge: settings.purge.clone(),
             namespaces: RwLock::default(),
@@ -175,7 +179,11 @@ impl Node {
     pub async fn host_new_namespaces(self: &Arc<Self>) -> Result<(), StoreError> {
         let is_stopped = self.is_stopped.lock().await;
         for entry in self.store.namespaces().await? {
-            if !*is_stopped && self.namespace(&entry.name).is_err() {
+            if let Ok(hosted) = self.namespace(&entry.name) {
+                if !entry.has_tables(&hosted.rows) {
+                    self.outdated.cancel();
+                }
+            } else if !*is_stopped {
                 let surroundings = Surroundings {
                     presence: self.presence.clone(),
                     cluster: self.cluster.clone(),

@@ -115,6 +115,12 @@ impl Server {
         self.admin_token.as_ref()?.published()
     }
 
+    /// Returns if a backup is restored into its store. It must then be shut down, and started again at this address.
+    pub async fn outdated(&self) -> SocketAddr {
+        self.node.outdated.cancelled().await;
+        self.node.address
+    }
+
     /// Hands namespaces over, commits the open batches and answers their callers. Whoever waits is told to come back.
     pub async fn shutdown(mut self) {
         self.node.hand_over_all().await;

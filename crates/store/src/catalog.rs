@@ -42,6 +42,13 @@ pub struct NamespaceEntry {
     pub(crate) is_ready: bool,
 }
 
+impl NamespaceEntry {
+    /// A restore gives each namespace new tables.
+    pub fn has_tables(&self, rows: &Namespace) -> bool {
+        self.number == rows.number
+    }
+}
+
 impl Store {
     /// Opens a data folder or a PostgreSQL URL as a new node. No two running nodes have the same `address`.
     pub async fn open(location: &str, address: &str) -> Result<Self> {

@@ -124,6 +124,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Take a backup of every namespace, the tokens and the signing secret
+         * @description If it fails on the way, the connection is broken off. `weirgate backup --verify` tells whether a file is whole.
+         */
+        get: operations["back_up"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/blackout-previews": {
         parameters: {
             query?: never;
@@ -2506,6 +2526,8 @@ export interface components {
         };
         /** @enum {string} */
         Backlog: "replay" | "skip";
+        /** Format: binary */
+        BackupFile: string;
         Blackout: {
             active: boolean;
             from?: components["schemas"]["Time"] | null;
@@ -2972,6 +2994,7 @@ export interface components {
             queue: string;
             state: components["schemas"]["JobState"];
             task?: components["schemas"]["Task"] | null;
+            traceparent?: string | null;
             /** @description Who holds it, or who completed it. */
             worker?: string | null;
         };
@@ -3108,6 +3131,8 @@ export interface components {
             task?: components["schemas"]["Task"] | null;
             /** @description New for each attempt. Results and heartbeats must carry it. */
             token: string;
+            /** @description The span that the job, or its instance, came from. */
+            traceparent?: string | null;
         };
         /** @description A type of link needs no definition unless it is to propagate. */
         LinkDefinition: {
@@ -3160,6 +3185,8 @@ export interface components {
             /** @description Your name for this instance, such as an order number. It need not be unique. */
             business_key?: string | null;
             process: string;
+            /** @description Of W3C Trace Context; all jobs of the instance carry it. The default is the request's header of that name. */
+            traceparent?: string | null;
             variables?: components["schemas"]["Variables"];
             /**
              * Format: int32
@@ -3179,6 +3206,8 @@ export interface components {
              * @description Higher goes first. The default is 0.
              */
             priority?: number | null;
+            /** @description Of W3C Trace Context; it is handed to the worker. The default is the request's header of that name. */
+            traceparent?: string | null;
         };
         NewMessage: {
             /** @description While a message with this name, key and id is kept, no second one is published. */
@@ -3542,6 +3571,7 @@ export interface components {
                 queue: string;
                 state: components["schemas"]["JobState"];
                 task?: components["schemas"]["Task"] | null;
+                traceparent?: string | null;
                 /** @description Who holds it, or who completed it. */
                 worker?: string | null;
             }[];
@@ -4497,6 +4527,8 @@ export interface components {
         /** @description Starts one instance of the process in the path. */
         Start: {
             business_key?: string | null;
+            /** @description Of W3C Trace Context; all jobs of the instance carry it. The default is the request's header of that name. */
+            traceparent?: string | null;
             variables?: components["schemas"]["Variables"];
             /** Format: int32 */
             version?: number | null;
@@ -5083,6 +5115,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditEntry"];
+                };
+            };
+            /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    back_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": components["schemas"]["BackupFile"];
                 };
             };
             /** @description Nothing was changed, unless the code is `OUTCOME_UNKNOWN`. */

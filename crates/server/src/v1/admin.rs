@@ -222,7 +222,16 @@ async fn revoke_token(
 pub(super) async fn to_the_end<T: Send + 'static>(
     change: impl Future<Output = Result<T, Refusal>> + Send + 'static,
 ) -> Result<T, Refusal> {
-    tokio::spawn(change)
-        .await
-        .map_err(|error| Code::Internal.because(error.to_string()))?
+    let outcome = tokio::spawn(change).await;
+    match outcome.map_err(|error| Code::Internal.because(error.to_string()))? {
+        // The catalog's commits are not fenced, so one that fails cannot be looked up.
+        Err(Refusal { rejection, .. }) if rejection.code == Code::Unavailable => {
+            let detail = format!(
+                "the change may or may not have been made: {}; look, and make it again if need be",
+                rejection.detail
+            );
+            Err(Code::OutcomeUnknown.because(detail).into())
+        }
+        outcome => outcome,
+    }
 }

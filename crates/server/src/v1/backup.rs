@@ -34,10 +34,11 @@ async fn back_up(Caller { node, by, .. }: Caller) -> Result<impl IntoResponse, R
             Code::Overloaded
                 .because("this node is taking another backup; try again when it is done")
         })?;
-    node.audit(&by, Deed::new("backup", "", "began")).await;
     let (sender, mut bytes) = mpsc::channel(1);
     let taking = tokio::spawn(async move {
         let _turn = turn;
+        // In this task it is forwarded even for a caller that prefers redirects.
+        node.audit(&by, Deed::new("backup", "", "began")).await;
         let outcome = node.store.as_source().back_up(sender).await;
         outcome.inspect_err(|error| tracing::warn!("the backup for {by} was given up: {error}"))
     });

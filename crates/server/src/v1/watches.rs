@@ -37,7 +37,10 @@ async fn audited(caller: &Caller, watch: Watch, action: &'static str) -> Answer<
     let deed = Deed::new("table", &watch.table, action);
     let deed = deed.with(Some(format!("class {}", watch.class)));
     let request = Request::one(caller.by.clone(), Command::Note(deed))?;
-    if let Err(cause) = caller.namespace.call_one(request).await {
+    let namespace = caller.namespace.clone();
+    // In a task of its own it is forwarded even for a caller that prefers redirects.
+    let noted = tokio::spawn(async move { namespace.call_one(request).await });
+    if let Ok(Err(cause)) = noted.await {
         tracing::warn!(
             "the audit trail lacks that {:?} was {action}: {cause}",
             watch.table

@@ -57,6 +57,11 @@ impl Target {
                 return Ok((None, Occupant::Nothing));
             }
             let catalog = schema::open(&*backend, None, false).await?;
+            // Damage in any page of the file would stop the switch at the end.
+            let damage = "SELECT 1 FROM pragma_integrity_check WHERE integrity_check != 'ok'";
+            if !backend.is_shared() && !catalog.query(damage, &[]).await?.is_empty() {
+                return Err(StoreError::Unusable("its catalog is damaged".into()));
+            }
             let names = namespaces(&*catalog).await?.into_iter().map(|it| it.name);
             Ok((Some(catalog), Occupant::Store(names.collect())))
         };
