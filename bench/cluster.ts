@@ -128,8 +128,9 @@ export const cluster: Record<string, Workload> = {
         const { items } = (await answer.json()) as { items: { unavailable: string | null }[] };
         return items.length === 200 && items.every(({ unavailable }) => unavailable === null);
       });
-      await sleep(2000);
-      const [one_percent, postgres_percent] = await percentOfACore([first, postgres], seconds);
+      // Autovacuum comes once a minute. Its first round has the new tables to see to.
+      await sleep(60_000);
+      const [one_percent, postgres_percent] = await percentOfACore([first, postgres], 60);
       return { two_percent, one_percent, postgres_percent, one_mb: first.memoryMb() };
     },
   },

@@ -19,7 +19,10 @@ const FILTERED =
 const ROUNDS = 8;
 const WINDOW_MS = 6000;
 const BACKLOG = 5000;
-const SHOWN = "document.querySelector('h1') && !document.querySelector('.loading')";
+/** Playwright's own waits look too seldom for a measurement. */
+const UNTIL_SHOWN = `new Promise(function look(done) {
+  document.querySelector("h1") && !document.querySelector(".loading") ? done() : setTimeout(look, 10, done);
+})`;
 
 const ledger = new Ledger();
 const jobs = (size: number): { payload: Payload }[] => Array.from({ length: size }, () => ({ payload: ledger.make() }));
@@ -29,7 +32,7 @@ async function open(page: Page, address: string): Promise<number> {
   await page.goto("about:blank");
   const start = clock();
   await page.goto(WEIRGATE.url + address, { waitUntil: "commit" });
-  await page.waitForFunction(SHOWN);
+  await page.evaluate(UNTIL_SHOWN);
   const took = clock() - start;
   assert.equal(await page.locator(".problem").count(), 0, address);
   return took;
@@ -99,7 +102,7 @@ export const webConsole: Record<string, Workload> = {
       for (const address of [...`${LISTS} ${FILTERED}`.split(" "), ...items])
         times.set(address, await open(page, address));
       console.error([...times].map(([address, ms]) => `${address} ${Math.round(ms)}`).join(", "));
-      const payload_ms = await open(page, `/jobs/${large}`);
+      const payload_ms = await open(page, `/jobs/${large.id}`);
       const [closed_per_s, open_per_s] = await throughputs(page);
       await browser.close();
       return {

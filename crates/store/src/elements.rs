@@ -20,14 +20,16 @@ pub(crate) struct Element<'a> {
 }
 
 impl Element<'_> {
-    /// Selects the ids of the instances that have an open fault on it, in any version.
-    pub fn faulted_instances(self, query: &mut Query) -> String {
+    /// Narrows a search of instances to those that have an open fault on it, in any version.
+    pub fn keep_faulted(self, query: &mut Query) {
         let (process, id) = (query.bind(self.process), query.bind(self.id));
         let (faults, cohorts) = (Fault::TABLE.name, Cohort::TABLE.name);
-        format!(
-            "SELECT instance FROM @{faults} WHERE cohort IN \
-             (SELECT key FROM @{cohorts} WHERE process = {process} AND element = {id})"
-        )
+        // Counts are looked up row by row. As joins, they take quadratic time while PostgreSQL has no statistics.
+        query.and(&format!(
+            "0 < (SELECT count(*) FROM @{faults} AS fault WHERE fault.instance = t.key AND \
+             0 < (SELECT count(*) FROM @{cohorts} AS alike WHERE alike.key = fault.cohort \
+             AND coalesce(process, process) = {process} AND coalesce(element, element) = {id}))"
+        ));
     }
 }
 

@@ -48,8 +48,7 @@ impl Namespace {
         query.equal("version", version, false);
         let faulted_on = element.filter(|_| filter.state == Some(Faulted));
         if let Some(element) = faulted_on {
-            let instances = element.faulted_instances(&mut query);
-            query.and(&format!("t.key IN ({instances})"));
+            element.keep_faulted(&mut query);
         } else {
             query.equal("state", filter.state.map(Instance::state_cell), is_narrow);
         }
