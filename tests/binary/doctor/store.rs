@@ -165,12 +165,14 @@ fn a_pool_that_the_database_cannot_fill_is_a_finding() {
         "postgres://{name}:secret@{}",
         url.rsplit_once('@').unwrap().1
     ));
+    // For a moment the count of others' connections can be too high.
+    let remedy = format!("Raise the CONNECTION LIMIT of role {name} to 14 or more");
+    until(&server.shell, |all| {
+        all.iter()
+            .any(|found| found["remedy"].to_string().contains(&remedy))
+    });
     let found = finding(&server.shell, "pool_too_large");
     says(&found["detail"], "may open 14 connections");
-    says(
-        &found["remedy"],
-        &format!("Raise the CONNECTION LIMIT of role {name} to 14 or more"),
-    );
     admin.run(&format!("ALTER ROLE {name} CONNECTION LIMIT 14"));
     healthy(&server.shell);
 }
